@@ -1,0 +1,2 @@
+# kakomi-tool is a library of its own, so that it builds without the network code.
+add_subdirectory(tool)

@@ -1,0 +1,1 @@
+kakomi_library(bots PUBLIC Kakomi::sync Kakomi::nav)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+#include <absl/types/span.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "kakomi/sync/view.h"
+
+namespace kakomi {
+
+// Steers one player through one match, from what a client sees.
+class Brain {
+ public:
+  virtual ~Brain() = default;
+
+  // The heading for one step of the living player `self`; none keeps the heading that it has.
+  //
+  // That step comes after those in `committed`: the headings, one a tick and never none once it is
+  // moving, that a distant client has already settled for the ticks after view.tick(). On the
+  // server there are none.
+  virtual Direction Decide(const View& view, SeatId self,
+                           absl::Span<const Direction> committed) = 0;
+};
+
+// "random", "easy" and "hard" are opponents. "cautious" minds the seat of a player who is away, and
+// "squares" makes load at next to no cost. The error lists the names.
+absl::StatusOr<std::unique_ptr<Brain>> MakeBrain(const std::string& name, uint64_t seed);
+
+}  // namespace kakomi

@@ -1,0 +1,11 @@
+#include "kakomi/grid/check.h"
+
+#include <absl/strings/str_cat.h>
+
+namespace kakomi {
+
+void RaiseFault(const char* condition, const char* file, int line) {
+  throw Fault(absl::StrCat(file, ":", line, ": broken invariant: ", condition));
+}
+
+}  // namespace kakomi

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace kakomi {
+
+// A broken invariant. A shard catches it and ends only the match that raised it.
+class Fault : public std::logic_error {
+ public:
+  using std::logic_error::logic_error;
+};
+
+[[noreturn]] void RaiseFault(const char* condition, const char* file, int line);
+
+}  // namespace kakomi
+
+// States an invariant, in every build. Bad input is never one: that gets an absl::Status.
+#define KAKOMI_CHECK(condition) \
+  ((condition) ? static_cast<void>(0) : ::kakomi::RaiseFault(#condition, __FILE__, __LINE__))
+
+// Returns a failed absl::Status to the caller.
+#define KAKOMI_RETURN_IF_ERROR(expression)                          \
+  do {                                                              \
+    if (auto failure = (expression); !failure.ok()) return failure; \
+  } while (false)

@@ -1,0 +1,1 @@
+kakomi_library(map PUBLIC Kakomi::grid)

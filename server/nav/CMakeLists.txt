@@ -1,0 +1,1 @@
+kakomi_library(nav PUBLIC Kakomi::map)

@@ -1,0 +1,1 @@
+kakomi_library(net PUBLIC Kakomi::match)

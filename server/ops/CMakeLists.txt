@@ -1,0 +1,1 @@
+kakomi_library(ops PUBLIC Kakomi::net Kakomi::store)

@@ -1,0 +1,1 @@
+kakomi_library(rules PUBLIC Kakomi::grid)

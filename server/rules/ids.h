@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+namespace kakomi {
+
+// A player's number within its match, from 1.
+using SeatId = uint16_t;
+inline constexpr SeatId kNobody = 0;
+inline constexpr int kMaxSeats = 16384;
+
+// A match starts at tick 0.
+using Tick = uint32_t;
+
+}  // namespace kakomi

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <absl/types/span.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "kakomi/grid/cell.h"
+#include "kakomi/grid/chunks.h"
+#include "kakomi/grid/zeroed_array.h"
+#include "kakomi/rules/ids.h"
+#include "kakomi/rules/player.h"
+
+namespace kakomi {
+
+// Who owns each cell, and the hash of that, whole and per chunk.
+class Territory {
+ public:
+  Territory(GridSize size, int seats);
+
+  SeatId OwnerAt(Point point) const { return owners_[size_.CellAt(point)]; }
+  // The end of the run of equal owners that starts `span`.
+  int RunEnd(Span span) const;
+
+  const ChunkLayout& layout() const { return layout_; }
+  uint32_t hash() const { return hash_; }
+  uint32_t ChunkHash(ChunkId chunk) const { return chunks_[chunk].hash; }
+  bool IsUnowned(ChunkId chunk) const { return chunks_[chunk].owned_cells == 0; }
+
+  // Gives `span` to `owner`, keeps the scores of `players` (indexed by seat) true, and appends the
+  // cells that changed hands to `changed`.
+  void Paint(Span span, SeatId owner, absl::Span<Player> players, std::vector<Span>& changed);
+
+  // Appends the cells of `seat` to `spans`, in order. It searches only chunks where the seat has
+  // owned a cell since it last came up empty there.
+  void FindCells(SeatId seat, std::vector<Span>& spans);
+
+ private:
+  struct Chunk {
+    uint32_t hash;
+    uint32_t owned_cells;
+  };
+
+  void Transfer(Span run, SeatId from, SeatId to);
+
+  GridSize size_;
+  ChunkLayout layout_;
+  size_t words_per_seat_;
+  ZeroedArray<SeatId> owners_;
+  ZeroedArray<Chunk> chunks_;
+  ZeroedArray<uint64_t> chunks_of_seat_;  // One bit for each seat and chunk.
+  uint32_t hash_ = 0;
+};
+
+}  // namespace kakomi

@@ -1,0 +1,93 @@
+#include "kakomi/rules/world.h"
+
+#include <utility>
+
+#include "kakomi/grid/check.h"
+
+namespace kakomi {
+
+World::World(std::shared_ptr<const Arena> arena, int seats)
+    : arena_(std::move(arena)),
+      size_(arena_->size()),
+      territory_(size_, seats),
+      marks_(size_.cells()),
+      players_(seats + 1),
+      headings_(seats + 1) {
+  KAKOMI_CHECK(seats <= kMaxSeats);
+  for (int seat = 1; seat <= seats; ++seat) players_[seat].seat = static_cast<SeatId>(seat);
+}
+
+void World::BeginTick() {
+  events_.knockouts.clear();
+  events_.cuts.clear();
+  events_.paints.clear();
+  events_.spans.clear();
+  for (Player& player : players_) player.stepped = Direction::kNone;
+}
+
+void World::Place(SeatId seat, Point head, Direction facing) {
+  Player& player = players_[seat];
+  KAKOMI_CHECK(!player.alive && arena_->IsFloor(head));
+  player.alive = true;
+  player.head = head;
+  player.facing = facing;
+  headings_[seat] = Direction::kNone;
+}
+
+void World::Step(SeatId seat, Direction direction) {
+  Player& player = players_[seat];
+  const Point next = Neighbour(player.head, direction);
+  KAKOMI_CHECK(player.alive && player.stepped == Direction::kNone && size_.Contains(next));
+  player.head = next;
+  player.facing = player.stepped = direction;
+}
+
+void World::ExtendTrail(SeatId seat) {
+  Player& player = players_[seat];
+  const Cell cell = size_.CellAt(player.head);
+  KAKOMI_CHECK(player.alive && marks_[cell].seat == kNobody);
+  marks_[cell] = {seat, static_cast<uint16_t>(player.trail.first_step() + player.trail.size())};
+  player.trail.Append(cell, player.facing);
+}
+
+void World::TrimTrail(SeatId seat, int keep) {
+  KAKOMI_CHECK(keep >= 0);
+  Trail& trail = players_[seat].trail;
+  while (trail.size() > keep) marks_[trail.DropOldest()] = {};
+}
+
+void World::CutTrail(SeatId seat, int keep, SeatId by) {
+  TrimTrail(seat, keep);
+  events_.cuts.push_back({seat, by, size_.CellAt(player(by).head)});
+}
+
+void World::KnockOut(SeatId seat, KnockoutCause cause, SeatId by) {
+  KAKOMI_CHECK(player(seat).alive);
+  Withdraw(seat);
+  events_.knockouts.push_back({seat, cause, by, size_.CellAt(player(seat).head)});
+}
+
+void World::Withdraw(SeatId seat) {
+  TrimTrail(seat, 0);
+  players_[seat].alive = false;
+  headings_[seat] = Direction::kNone;
+}
+
+void World::Award(SeatId owner, absl::Span<const Span> spans, int loop_length) {
+  const auto first = static_cast<uint32_t>(events_.spans.size());
+  for (const Span& span : spans) {
+    arena_->floor().ForEachRun(span, [&](Span run) {
+      territory_.Paint(run, owner, absl::MakeSpan(players_), events_.spans);
+    });
+  }
+  const auto count = static_cast<uint32_t>(events_.spans.size()) - first;
+  if (count > 0 || loop_length > 0) events_.paints.push_back({owner, loop_length, first, count});
+}
+
+void World::Release(SeatId seat) {
+  released_.clear();
+  territory_.FindCells(seat, released_);
+  Award(kNobody, released_);
+}
+
+}  // namespace kakomi

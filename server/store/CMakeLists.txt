@@ -1,0 +1,1 @@
+kakomi_library(store PUBLIC Kakomi::match)

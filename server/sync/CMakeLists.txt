@@ -1,0 +1,1 @@
+kakomi_library(sync PUBLIC Kakomi::rules Kakomi::proto PRIVATE ZLIB::ZLIB)
