@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "kakomi/grid/random.h"
+#include "kakomi/rules/head_index.h"
+#include "kakomi/rules/rule_set.h"
+
+namespace kakomi {
+
+inline constexpr int kSpawnClearance = 8;
+
+// Finds where players start: on a floor cell at least kSpawnClearance steps from every head and
+// trail if there is one, and otherwise on the free cell that is farthest from them.
+//
+// One spawner serves one tick. It tries random cells first, which costs nothing like the map; only
+// on a crowded map does it measure every cell, and then once.
+class Spawner {
+ public:
+  Spawner(World& world, Rules& rules, Random& random);
+
+  // False if there is no room.
+  bool Spawn(SeatId seat);
+
+ private:
+  std::optional<Point> SampleClearCell();
+  bool IsClear(Point point) const;
+  void MeasureDistances();
+  void Spread(std::vector<Point> frontier);
+  std::optional<Point> TakeSafestCell();
+
+  World& world_;
+  Rules& rules_;
+  Random& random_;
+  HeadIndex& heads_;
+  std::vector<uint8_t> distances_;  // Steps to the nearest head or trail, up to the clearance.
+  int wanted_distance_ = kSpawnClearance + 1;
+  std::vector<Point> candidates_;  // Cells that were at the wanted distance.
+};
+
+}  // namespace kakomi

@@ -1,0 +1,139 @@
+#include "kakomi/sync/codec.h"
+
+#include <string>
+#include <utility>
+
+namespace kakomi {
+
+v1::Map EncodeMap(const Arena& arena) {
+  const GridSize size = arena.size();
+  v1::Map map;
+  map.set_name(arena.name());
+  map.set_width(size.width);
+  map.set_height(size.height);
+  map.set_origin_x(arena.placement().origin_x);
+  map.set_origin_y(arena.placement().origin_y);
+  map.set_spacing(arena.placement().spacing);
+  map.set_flip_y(arena.placement().flip_y);
+  if (arena.floor_cells() == size.cells()) return map;
+
+  std::string& walls = *map.mutable_walls();
+  walls.resize((size.cells() + 7) / 8);
+  Cell cell = 0;
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x, ++cell) {
+      if (!arena.floor().Get({x, y})) walls[cell / 8] |= static_cast<char>(1 << (cell % 8));
+    }
+  }
+  return map;
+}
+
+absl::StatusOr<std::shared_ptr<const Arena>> DecodeMap(const v1::Map& map) {
+  if (!IsValidGridSize(map.width(), map.height())) {
+    return absl::DataLossError("a map is empty or too large");
+  }
+  const GridSize size{static_cast<int>(map.width()), static_cast<int>(map.height())};
+  BitGrid floor(size, true);
+  if (const std::string& walls = map.walls(); !walls.empty()) {
+    if (walls.size() != (size.cells() + 7) / 8) {
+      return absl::DataLossError("a map's walls do not fit its size");
+    }
+    Cell cell = 0;
+    for (int y = 0; y < size.height; ++y) {
+      for (int x = 0; x < size.width; ++x, ++cell) {
+        if (((walls[cell / 8] >> (cell % 8)) & 1) != 0) floor.Clear({x, y});
+      }
+    }
+  }
+  return std::make_shared<const Arena>(
+      map.name(), std::move(floor),
+      Placement{map.origin_x(), map.origin_y(), map.spacing(), map.flip_y()});
+}
+
+void EncodePlayer(const Board& board, SeatId seat, bool with_profile, v1::Player& out) {
+  const Player& player = board.world.player(seat);
+  const SeatInfo& info = board.seats[seat];
+  out.set_seat(seat);
+  if (with_profile) *out.mutable_profile() = info.profile;
+  out.set_alive(player.alive);
+  out.set_head(board.world.size().CellAt(player.head));
+  out.set_facing(static_cast<v1::Direction>(player.facing));
+  out.set_trail_length(player.trail.size());
+  if (const int count = player.trail.size() - 1; count > 0) {
+    std::string& steps = *out.mutable_trail_steps();
+    steps.assign((count + 3) / 4, '\0');
+    for (int i = 0; i < count; ++i) {
+      steps[i / 4] |= static_cast<char>(IndexOf(player.trail[i + 1].arrival) << (2 * (i % 4)));
+    }
+  }
+  out.set_score(player.score);
+  out.set_points(info.points);
+  out.set_knockouts(info.knockouts);
+  if (!player.alive) out.set_respawn_tick(info.respawn_tick);
+  out.set_away(info.away);
+}
+
+absl::Status DecodePlayer(const v1::Player& message, GridSize size, Player& out) {
+  const std::string& steps = message.trail_steps();
+  if (message.head() >= size.cells() || !v1::Direction_IsValid(message.facing()) ||
+      message.trail_length() > steps.size() * 4 + 1) {
+    return absl::DataLossError("a player is malformed or off the map");
+  }
+  out.seat = static_cast<SeatId>(message.seat());
+  out.alive = message.alive();
+  out.head = size.PointOf(message.head());
+  out.facing = static_cast<Direction>(message.facing());
+  out.score = message.score();
+  out.trail.KeepNewest(0);
+  if (message.trail_length() == 0) return absl::OkStatus();
+
+  const int count = static_cast<int>(message.trail_length()) - 1;
+  const auto step = [&](int i) { return kDirections[(steps[i / 4] >> (2 * (i % 4))) & 3]; };
+  Point at = out.head;
+  for (int i = count - 1; i >= 0; --i) {
+    at = Neighbour(at, Opposite(step(i)));
+    if (!size.Contains(at)) return absl::DataLossError("a trail leaves the map");
+  }
+  out.trail.Append(size.CellAt(at), count == 0 ? out.facing : Direction::kNone);
+  for (int i = 0; i < count; ++i) {
+    at = Neighbour(at, step(i));
+    out.trail.Append(size.CellAt(at), step(i));
+  }
+  return absl::OkStatus();
+}
+
+void EncodeChunk(const Territory& territory, ChunkId chunk, v1::Chunk& out) {
+  out.set_id(chunk);
+  if (territory.IsUnowned(chunk)) return;
+  const Box box = territory.layout().CellsOf(chunk);
+  SeatId owner = kNobody;
+  uint32_t count = 0;
+  const auto end_run = [&] {
+    if (count == 0) return;
+    out.add_runs(std::exchange(count, 0));
+    out.add_runs(owner);
+  };
+  for (int y = box.top; y < box.bottom; ++y) {
+    for (int x = box.left, end = 0; x < box.right; x = end) {
+      end = territory.RunEnd({y, x, box.right});
+      if (territory.OwnerAt({x, y}) != owner) end_run();
+      owner = territory.OwnerAt({x, y});
+      count += end - x;
+    }
+  }
+  if (owner != kNobody) end_run();
+}
+
+void EncodePaint(const Paint& paint, absl::Span<const Span> spans, GridSize size, v1::Paint& out) {
+  out.set_owner(paint.owner);
+  out.set_loop_length(paint.loop_length);
+  Cell at = 0;
+  for (const Span& span : spans) {
+    const Cell start = size.CellAt({span.begin, span.y});
+    out.add_spans(start - at);
+    out.add_spans(span.length());
+    at = start + span.length();
+  }
+}
+
+}  // namespace kakomi

@@ -1,0 +1,63 @@
+#include "kakomi/sync/snapshot.h"
+
+#include <algorithm>
+
+#include "kakomi/sync/codec.h"
+
+namespace kakomi {
+
+v1::Snapshot EncodeSnapshot(const Board& board, const Window* window) {
+  v1::Snapshot snapshot;
+  snapshot.set_match_id(board.match_id);
+  *snapshot.mutable_settings() = board.settings;
+  snapshot.set_capture_style(board.capture_style);
+  snapshot.set_lesson(board.lesson);
+  snapshot.set_tick(board.tick);
+  *snapshot.mutable_status() = board.status;
+  snapshot.set_windowed(window != nullptr);
+
+  const Territory& territory = board.world.territory();
+  uint32_t hash = 0;
+  const auto add_player = [&](SeatId seat) {
+    EncodePlayer(board, seat, /*with_profile=*/true, *snapshot.add_players());
+    hash += HashOf(board.world.player(seat), board.world.size());
+  };
+  const auto add_chunk = [&](ChunkId chunk) {
+    EncodeChunk(territory, chunk, *snapshot.add_chunks());
+    hash += territory.ChunkHash(chunk);
+  };
+  if (window != nullptr) {
+    for (const SeatId seat : window->seats) add_player(seat);
+    ForEachChunk(window->chunks, territory.layout(),
+                 [&](Point, ChunkId chunk) { add_chunk(chunk); });
+  } else {
+    for (const Player& player : board.world.players()) {
+      if (board.seats[player.seat].occupied()) add_player(player.seat);
+    }
+    for (ChunkId chunk = 0; chunk < territory.layout().count(); ++chunk) {
+      if (!territory.IsUnowned(chunk)) add_chunk(chunk);
+    }
+  }
+  snapshot.set_hash(hash);
+  return snapshot;
+}
+
+v1::Minimap EncodeMinimap(const Board& board) {
+  constexpr int kMaxSide = 32;
+  const GridSize size = board.world.size();
+  const int scale = (std::max(size.width, size.height) + kMaxSide - 1) / kMaxSide;
+  v1::Minimap minimap;
+  minimap.set_width((size.width + scale - 1) / scale);
+  minimap.set_height((size.height + scale - 1) / scale);
+  minimap.set_scale(scale);
+  for (int y = 0; y < size.height; y += scale) {
+    for (int x = 0; x < size.width; x += scale) {
+      const SeatId owner = board.world.OwnerAt(
+          {std::min(x + scale / 2, size.width - 1), std::min(y + scale / 2, size.height - 1)});
+      minimap.mutable_colours()->push_back(static_cast<char>(board.seats[owner].profile.colour()));
+    }
+  }
+  return minimap;
+}
+
+}  // namespace kakomi

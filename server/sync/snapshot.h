@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kakomi/sync/board.h"
+#include "kakomi/sync/sight.h"
+#include "kakomi/v1/state.pb.h"
+
+namespace kakomi {
+
+// The whole board, or with a `window` what lies in it.
+v1::Snapshot EncodeSnapshot(const Board& board, const Window* window = nullptr);
+
+// A coarse picture of who owns the map, of at most 32 pixels a side.
+v1::Minimap EncodeMinimap(const Board& board);
+
+}  // namespace kakomi
