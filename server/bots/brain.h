@@ -29,4 +29,9 @@ class Brain {
 // "squares" makes load at next to no cost. The error lists the names.
 absl::StatusOr<std::unique_ptr<Brain>> MakeBrain(const std::string& name, uint64_t seed);
 
+// Builds the navigation graph that all brains share for as long as `arena` lives. Call it at
+// start-up: otherwise the first brain to need the graph builds it in the middle of a tick. Any
+// thread may call it.
+void PrepareBots(const std::shared_ptr<const Arena>& arena);
+
 }  // namespace kakomi
