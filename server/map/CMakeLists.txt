@@ -1,1 +1,2 @@
-kakomi_library(map PUBLIC Kakomi::grid)
+kakomi_library(map PUBLIC Kakomi::grid PRIVATE absl::int128 nlohmann_json::nlohmann_json
+                                               pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)

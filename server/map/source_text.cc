@@ -1,0 +1,176 @@
+#include "kakomi/map/source_text.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "kakomi/map/map_data.h"
+
+namespace kakomi {
+namespace {
+
+constexpr absl::string_view kByteOrderMark = "\uFEFF";
+constexpr absl::string_view kNoBreakSpace = "\u00A0";
+constexpr char kDosEndOfFile = '\x1a';
+
+void AppendUtf8(uint32_t code, std::string& text) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  const int extra = code < 0x800 ? 1 : (code < 0x10000 ? 2 : 3);
+  text += static_cast<char>((0xff80 >> extra) | (code >> (6 * extra)));
+  for (int shift = 6 * (extra - 1); shift >= 0; shift -= 6) {
+    text += static_cast<char>(0x80 | ((code >> shift) & 0x3f));
+  }
+}
+
+std::string FromUtf16(absl::string_view bytes, bool big_endian) {
+  const auto unit = [&](size_t at) -> uint32_t {
+    if (at + 1 >= bytes.size()) return 0xfffd;
+    return static_cast<uint8_t>(bytes[at + !big_endian]) << 8 |
+           static_cast<uint8_t>(bytes[at + big_endian]);
+  };
+  std::string text;
+  for (size_t at = 0; at < bytes.size(); at += 2) {
+    uint32_t code = unit(at);
+    if ((code & 0xfc00) == 0xd800 && (unit(at + 2) & 0xfc00) == 0xdc00) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3ff) << 10) + (unit(at) & 0x3ff);
+    }
+    AppendUtf8(code, text);
+  }
+  return text;
+}
+
+// Every format starts with an ASCII character, so a zero byte beside it betrays unmarked UTF-16.
+std::string ToUtf8(std::string bytes) {
+  if (bytes.size() < 2) return bytes;
+  if (absl::StartsWith(bytes, "\xfe\xff") || bytes[0] == 0) return FromUtf16(bytes, true);
+  if (absl::StartsWith(bytes, "\xff\xfe") || bytes[1] == 0) return FromUtf16(bytes, false);
+  return bytes;
+}
+
+void TidyInPlace(std::string& text) {
+  size_t kept = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const absl::string_view rest(text.data() + at, text.size() - at);
+    if (rest[0] == '\r') {
+      if (!absl::StartsWith(rest, "\r\n")) text[kept++] = '\n';
+    } else if (rest[0] == kByteOrderMark[0] && absl::StartsWith(rest, kByteOrderMark)) {
+      at += kByteOrderMark.size() - 1;
+    } else if (rest[0] == kNoBreakSpace[0] && absl::StartsWith(rest, kNoBreakSpace)) {
+      text[kept++] = ' ';
+      ++at;
+    } else {
+      text[kept++] = rest[0];
+    }
+  }
+  text.resize(kept);
+  if (!text.empty() && text.back() == kDosEndOfFile) text.pop_back();
+}
+
+// The bytes in the first character of `text`, or 0 if that is malformed or a control character.
+size_t PrintableLength(absl::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead < 0x80) return absl::ascii_isprint(lead) ? 1 : 0;
+  const auto length = static_cast<size_t>(std::countl_one(lead));
+  if (length < 2 || length > 4 || length > text.size()) return 0;
+  uint32_t code = lead & (0x7f >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xc0) != 0x80) return 0;
+    code = code << 6 | (next & 0x3f);
+  }
+  constexpr std::array<uint32_t, 3> kLeast = {0xa0, 0x800, 0x10000};
+  const bool surrogate = code >= 0xd800 && code < 0xe000;
+  return code >= kLeast[length - 2] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+}  // namespace
+
+SourceText::SourceText(absl::string_view name, std::string bytes)
+    : name_(Printable(name)), text_(ToUtf8(std::move(bytes))) {
+  TidyInPlace(text_);
+}
+
+absl::StatusOr<SourceText> SourceText::Load(const std::string& path) {
+  const SourceText empty(path, "");
+  const auto unreadable = [&] { return empty.Error(0, std::generic_category().message(errno)); };
+  const auto too_big = [&] {
+    return empty.Error(0, "the file is past the limit of ", kMaxMapFileBytes >> 20, " MiB");
+  };
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return unreadable();
+  std::string bytes;
+  std::error_code no_size;  // A pipe has none.
+  if (const uintmax_t size = std::filesystem::file_size(path, no_size); !no_size) {
+    if (size > kMaxMapFileBytes) return too_big();
+    bytes.reserve(size);
+  }
+  std::array<char, 16384> block{};
+  while (file.read(block.data(), block.size()) || file.gcount() > 0) {
+    if (bytes.size() + file.gcount() > kMaxMapFileBytes) return too_big();
+    bytes.append(block.data(), file.gcount());
+  }
+  if (file.bad()) return unreadable();
+  return SourceText(path, std::move(bytes));
+}
+
+int SourceText::LineAt(size_t offset) const {
+  const absl::string_view before = absl::string_view(text_).substr(0, offset);
+  return 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'));
+}
+
+std::string SourceText::Prefix(int line) const {
+  return line > 0 ? absl::StrCat(name_, ":", line, ": ") : absl::StrCat(name_, ": ");
+}
+
+bool LineReader::Next() {
+  while (!rest_.empty()) {
+    line_ = rest_.substr(0, rest_.find('\n'));
+    rest_.remove_prefix(std::min(line_.size() + 1, rest_.size()));
+    ++number_;
+    line_ =
+        absl::StripAsciiWhitespace(line_.substr(0, std::min(line_.find("//"), line_.find(';'))));
+    if (!line_.empty()) return true;
+  }
+  return false;
+}
+
+std::vector<absl::string_view> LineReader::Words(size_t most) const {
+  std::vector<absl::string_view> words;
+  for (const absl::string_view word : absl::StrSplit(line_.substr(0, line_.find('#')),
+                                                     absl::ByAnyChar(" \t"), absl::SkipEmpty())) {
+    if (words.size() == most) break;
+    words.push_back(word);
+  }
+  return words;
+}
+
+std::string Printable(absl::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    const size_t length = PrintableLength(text);
+    absl::StrAppend(&printable, length > 0 ? text.substr(0, length) : "?");
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return printable;
+}
+
+std::string Quoted(absl::string_view text) {
+  constexpr size_t kLongest = 60;
+  return absl::StrCat("\"", Printable(text.substr(0, kLongest)),
+                      text.size() > kLongest ? "...\"" : "\"");
+}
+
+}  // namespace kakomi

@@ -1,0 +1,1 @@
+kakomi_test(nav LIBRARIES Kakomi::nav)
