@@ -1,1 +1,1 @@
-kakomi_library(client PUBLIC Kakomi::bots)
+add_subdirectory(client)

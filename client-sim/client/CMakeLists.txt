@@ -1,0 +1,1 @@
+kakomi_library(client PUBLIC Kakomi::bots)

@@ -1,0 +1,235 @@
+#include "kakomi/client/client.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace kakomi::client {
+namespace {
+
+using std::chrono::milliseconds;
+
+// Retries stay frequent, because a restarted server holds its matches only briefly.
+constexpr milliseconds kFirstBackoff{100};
+constexpr milliseconds kLongestBackoff{1500};
+constexpr milliseconds kLeaveTimeout{2000};
+constexpr milliseconds kDefaultHeartbeat{5000};
+constexpr int kSilentHeartbeats = 3;
+
+Observer& NoObserver() {
+  static Observer nobody;
+  return nobody;
+}
+
+bool IsPassing(v1::ErrorCode code) {
+  return code == v1::ERROR_CODE_SERVER_FULL || code == v1::ERROR_CODE_RATE_LIMITED ||
+         code == v1::ERROR_CODE_TIMEOUT || code == v1::ERROR_CODE_SHUTTING_DOWN;
+}
+
+bool EndsStay(v1::ErrorCode code) {
+  return code == v1::ERROR_CODE_REPLACED || code == v1::ERROR_CODE_IDLE ||
+         code == v1::ERROR_CODE_MATCH_FAILED || code == v1::ERROR_CODE_KICKED ||
+         code == v1::ERROR_CODE_ROOM_CLOSED || code == v1::ERROR_CODE_SEAT_GONE;
+}
+
+bool TakesAnyRoom(const v1::ClientMessage& request) {
+  return (request.has_join() && request.join().room_case() == v1::Join::ROOM_NOT_SET) ||
+         (request.has_spectate() &&
+          request.spectate().target_case() == v1::Spectate::TARGET_NOT_SET);
+}
+
+}  // namespace
+
+v1::ClientMessage QuickMatch(const std::string& name, const std::string& access_token) {
+  v1::ClientMessage request;
+  request.mutable_join()->set_name(name);
+  request.mutable_join()->set_access_token(access_token);
+  return request;
+}
+
+Client::Client(ClientOptions options, Link& link, Observer* observer)
+    : link_(link),
+      observer_(observer == nullptr ? NoObserver() : *observer),
+      options_(std::move(options)),
+      random_(options_.seed) {}
+
+void Client::Start(Time now) {
+  give_up_time_ = now + options_.join_patience;
+  Dial(now);
+}
+
+bool Client::Send(const v1::ClientMessage& message, Time now) {
+  if (state_ != ClientState::kInRoom) return false;
+  Write(message, now);
+  return true;
+}
+
+void Client::Leave(Time now) {
+  if (state_ == ClientState::kLeaving || state_ == ClientState::kStopped) return;
+  if (connection_ < Connection::kAsking) return Stop(absl::OkStatus());
+  step_deadline_ = now + kLeaveTimeout;
+  v1::ClientMessage message;
+  message.mutable_leave();
+  Write(message, now);
+  SetState(ClientState::kLeaving);
+}
+
+void Client::OnConnected(Time now) {
+  if (connection_ != Connection::kDialling) return;
+  connection_ = Connection::kAsking;
+  greeted_ = last_sent_ = last_received_ = now;
+
+  std::string frames;
+  v1::ClientMessage message;
+  message.mutable_hello()->set_version(kProtocolVersion);
+  message.mutable_hello()->set_deflate(options_.deflate);
+  AppendFrame(message, frames);
+  message.mutable_resume()->set_resume_token(joined_.resume_token());
+  AppendFrame(joined_.resume_token().empty() ? options_.request : message, frames);
+  link_.Send(frames);
+}
+
+void Client::OnBytes(absl::string_view bytes, Time now) {
+  last_received_ = now;
+  while (connection_ >= Connection::kAsking) {
+    const std::optional<absl::string_view> frame = frames_.Next(bytes);
+    if (!frame) {
+      if (frames_.status().ok()) return;
+      return Stop(absl::DataLossError("the server sent something that is not a Kakomi message"));
+    }
+    if (had_snapshot_) stats_.bytes_in_play += VarintSize(frame->size()) + frame->size();
+    const absl::StatusOr<const v1::ServerMessage*> message = parser_.Parse(*frame);
+    if (!message.ok()) return Stop(message.status());
+    if (*message != nullptr) Handle(**message, now);
+  }
+}
+
+void Client::OnDisconnected(const absl::Status& cause, Time now) {
+  if (connection_ == Connection::kNone) return;
+  if (absl::IsUnavailable(cause)) return RetryLater(cause, now);
+  Stop(cause);
+}
+
+void Client::OnTime(Time now) {
+  if (now >= step_deadline_) {
+    if (connection_ == Connection::kNone) return Dial(now);
+    return RetryLater(absl::UnavailableError("the server did not answer in time"), now);
+  }
+  if (state_ != ClientState::kInRoom) return;
+  if (now >= SilenceLimit()) {
+    return RetryLater(absl::UnavailableError("the server has gone silent"), now);
+  }
+  if (pilot_) pilot_->OnTime(*this, now);
+  if (now >= PingTime()) {
+    v1::ClientMessage message;
+    message.mutable_ping();
+    Write(message, now);
+  }
+}
+
+Time Client::next_deadline() const {
+  if (state_ != ClientState::kInRoom) return step_deadline_;
+  return std::min({PingTime(), SilenceLimit(), pilot_ ? pilot_->deadline() : kNever});
+}
+
+void Client::SetState(ClientState state) {
+  if (std::exchange(state_, state) != state) observer_.OnStateChange(state);
+}
+
+void Client::Dial(Time now) {
+  connection_ = Connection::kDialling;
+  step_deadline_ = now + options_.connect_timeout;
+  frames_ = FrameReader(kMaxServerMessageBytes);
+  parser_ = ServerMessageParser();
+  link_.Connect();
+}
+
+void Client::HangUp() {
+  following_ = false;
+  step_deadline_ = kNever;
+  if (std::exchange(connection_, Connection::kNone) != Connection::kNone) link_.Close();
+}
+
+void Client::Stop(absl::Status outcome) {
+  HangUp();
+  outcome_ = std::move(outcome);
+  SetState(ClientState::kStopped);
+}
+
+void Client::RetryLater(const absl::Status& cause, Time now) {
+  if (state_ == ClientState::kLeaving) return Stop(absl::OkStatus());
+  if (state_ == ClientState::kInRoom) {
+    give_up_time_ =
+        now + std::max<Duration>(options_.resume_patience, milliseconds(joined_.grace_ms()));
+  }
+  if (now >= give_up_time_) return Stop(cause);
+  HangUp();
+  error_code_ = v1::ERROR_CODE_UNSPECIFIED;
+  // From half the backoff to all of it, so that a restarted server is not hit by all at once.
+  const Duration backoff =
+      std::min(kFirstBackoff * (1 << std::min(failures_++, 8)), kLongestBackoff);
+  step_deadline_ = now + backoff * (1000 + random_.Below(1000)) / 2000;
+  if (state_ == ClientState::kInRoom) SetState(ClientState::kReconnecting);
+}
+
+void Client::Write(const v1::ClientMessage& message, Time now) {
+  std::string frame;
+  AppendFrame(message, frame);
+  last_sent_ = now;
+  link_.Send(frame);
+}
+
+Duration Client::heartbeat() const {
+  return welcome_.heartbeat_ms() == 0 ? kDefaultHeartbeat : milliseconds(welcome_.heartbeat_ms());
+}
+
+Time Client::PingTime() const { return last_sent_ + heartbeat(); }
+
+Time Client::SilenceLimit() const { return last_received_ + kSilentHeartbeats * heartbeat(); }
+
+void Client::Handle(const v1::ServerMessage& message, Time now) {
+  if (message.has_diff()) return HandleDiff(message.diff(), now);
+  if (message.has_turn_report()) return HandleTurnReport(message.turn_report());
+  if (message.has_snapshot()) return HandleSnapshot(message.snapshot(), now);
+  observer_.OnMessage(message);
+  switch (message.body_case()) {
+    case v1::ServerMessage::kWelcome:
+      welcome_ = message.welcome();
+      return steering_.OnRoundTrip(now - greeted_);
+    case v1::ServerMessage::kJoined:
+      return HandleJoined(message.joined());
+    case v1::ServerMessage::kMap:
+      return HandleMap(message.map());
+    case v1::ServerMessage::kMatchEnd:
+      ended_match_ = message.match_end().match_id();
+      return steering_.under_way_.clear();
+    case v1::ServerMessage::kError:
+      return HandleError(message.error(), now);
+    case v1::ServerMessage::kLeft:
+      return Stop(absl::OkStatus());
+    default:
+      return;
+  }
+}
+
+void Client::HandleJoined(const v1::Joined& joined) {
+  if (state_ == ClientState::kLeaving) return;
+  ++(joined.resumed() && !joined_.resume_token().empty() ? stats_.resumes : stats_.joins);
+  joined_ = joined;
+  connection_ = Connection::kAdmitted;
+  step_deadline_ = kNever;
+  SetState(ClientState::kInRoom);
+}
+
+void Client::HandleError(const v1::Error& error, Time now) {
+  if (connection_ == Connection::kAdmitted && !error.fatal() && !EndsStay(error.code())) return;
+  if (state_ == ClientState::kLeaving) return Stop(absl::OkStatus());
+  error_code_ = error.code();
+  if (error.code() == v1::ERROR_CODE_ROOM_CLOSED && TakesAnyRoom(options_.request)) {
+    joined_.clear_resume_token();
+  } else if (!IsPassing(error.code())) {
+    return Stop(absl::FailedPreconditionError(error.message()));
+  }
+  RetryLater(absl::UnavailableError(error.message()), now);
+}
+
+}  // namespace kakomi::client
