@@ -82,7 +82,8 @@ absl::Status Match::RestoreSeats(const v1::MatchState& state) {
   for (const v1::SeatState& saved : state.seats()) {
     const v1::Player& player = saved.player();
     KAKOMI_CHECK(player.seat() != kNobody && player.seat() < board_.seats.size());
-    KAKOMI_CHECK(saved.arrival() != 0 && v1::Direction_IsValid(saved.heading()));
+    KAKOMI_CHECK(!IsOccupied(player.seat()) && v1::Direction_IsValid(saved.heading()));
+    KAKOMI_CHECK(saved.arrival() != 0 && saved.arrival() <= state.arrivals());
     board_.seats[player.seat()] = {.arrival = saved.arrival(),
                                    .profile = player.profile(),
                                    .points = player.points(),
@@ -107,6 +108,8 @@ absl::Status Match::RestoreBoard(const v1::MatchState& state) {
   board_.status = state.status();
   ended_ = state.ended();
   random_ = Random(state.random_state());
+  KAKOMI_CHECK(v1::Phase_IsValid(phase()) && phase() != v1::PHASE_UNSPECIFIED);
+  KAKOMI_CHECK(ended_ || endless() || board_.status.ticks_left() > 0);
   arrivals_ = state.arrivals();
   departed_.assign(state.departed().begin(), state.departed().end());
   World& world = board_.world;

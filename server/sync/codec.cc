@@ -76,7 +76,7 @@ void EncodePlayer(const Board& board, SeatId seat, bool with_profile, v1::Player
 absl::Status DecodePlayer(const v1::Player& message, GridSize size, Player& out) {
   const std::string& steps = message.trail_steps();
   if (message.head() >= size.cells() || !v1::Direction_IsValid(message.facing()) ||
-      message.trail_length() > steps.size() * 4 + 1) {
+      message.trail_length() > std::min<size_t>(steps.size() * 4 + 1, size.cells())) {
     return absl::DataLossError("a player is malformed or off the map");
   }
   out.seat = static_cast<SeatId>(message.seat());

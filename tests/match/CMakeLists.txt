@@ -1,0 +1,1 @@
+kakomi_test(match LIBRARIES sim_kit)
