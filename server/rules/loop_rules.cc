@@ -38,8 +38,6 @@ struct LoopScratch {
   }
 };
 
-bool HasMoved(const Player& player) { return player.alive && player.stepped != Direction::kNone; }
-
 // The new head joins the table only in CloseLoops, so that until then its cell keeps the mark that
 // it hit. A full table makes room for it now.
 void MoveAlongFloor(World& world, int trail_length) {

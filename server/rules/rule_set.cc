@@ -4,12 +4,13 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "kakomi/rules/home_rules.h"
 #include "kakomi/rules/loop_rules.h"
 
 namespace kakomi {
 
 const RuleSets& BuiltInRuleSets() {
-  static const RuleSets kRuleSets = {LoopRuleSet()};
+  static const RuleSets kRuleSets = {LoopRuleSet(), HomeRuleSet()};
   return kRuleSets;
 }
 

@@ -46,6 +46,42 @@ int Territory::RunEnd(Span span) const {
   return x;
 }
 
+int Territory::FindFirstOwned(SeatId seat, Span span) const {
+  const SeatId* row = &owners_[size_.CellAt({0, span.y})];
+  for (int x = span.begin; x < span.end;) {
+    const ChunkId chunk = layout_.ChunkAt({x, span.y});
+    const int bit = static_cast<int>(chunk % 64);
+    const uint64_t ahead = chunks_of_seat_[words_per_seat_ * seat + chunk / 64] >> bit;
+    const int chunk_left = x - x % kChunkSide;
+    if (const int empty = std::min(std::countr_zero(ahead), 64 - bit); empty > 0) {
+      x = chunk_left + empty * kChunkSide;
+      continue;
+    }
+    for (const int end = std::min(span.end, chunk_left + kChunkSide); x < end; ++x) {
+      if (row[x] == seat) return x;
+    }
+  }
+  return span.end;
+}
+
+int Territory::FindLastOwned(SeatId seat, Span span) const {
+  const SeatId* row = &owners_[size_.CellAt({0, span.y})];
+  for (int x = span.end - 1; x >= span.begin;) {
+    const ChunkId chunk = layout_.ChunkAt({x, span.y});
+    const int bit = static_cast<int>(chunk % 64);
+    const uint64_t behind = chunks_of_seat_[words_per_seat_ * seat + chunk / 64] << (63 - bit);
+    const int chunk_left = x - x % kChunkSide;
+    if (const int empty = std::min(std::countl_zero(behind), bit + 1); empty > 0) {
+      x = chunk_left - (empty - 1) * kChunkSide - 1;
+      continue;
+    }
+    for (const int begin = std::max(span.begin, chunk_left); x >= begin; --x) {
+      if (row[x] == seat) return x;
+    }
+  }
+  return span.begin - 1;
+}
+
 void Territory::Paint(Span span, SeatId owner, absl::Span<Player> players,
                       std::vector<Span>& changed) {
   bool extends_change = false;
@@ -95,15 +131,22 @@ void Territory::FindCells(SeatId seat, std::vector<Span>& spans) {
       const Box box = layout_.CellsOf(static_cast<ChunkId>(word * 64 + bit));
       const size_t found_before = spans.size();
       for (int y = box.top; y < box.bottom; ++y) {
-        for (int x = box.left, end = 0; x < box.right; x = end) {
-          end = RunEnd({y, x, box.right});
-          if (OwnerAt({x, y}) == seat) spans.push_back({y, x, end});
-        }
+        ForEachRun({y, box.left, box.right}, [&](Span run, SeatId owner) {
+          if (owner == seat) spans.push_back(run);
+        });
       }
       if (spans.size() == found_before) chunks &= ~(uint64_t{1} << bit);
     }
   }
   std::sort(spans.begin() + first, spans.end());
+}
+
+// Writing only what is set leaves untouched pages unmapped.
+void Territory::ForgetChunks(SeatId seat) {
+  for (size_t word = 0; word < words_per_seat_; ++word) {
+    uint64_t& chunks = chunks_of_seat_[words_per_seat_ * seat + word];
+    if (chunks != 0) chunks = 0;
+  }
 }
 
 }  // namespace kakomi

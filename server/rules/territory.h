@@ -21,6 +21,20 @@ class Territory {
   SeatId OwnerAt(Point point) const { return owners_[size_.CellAt(point)]; }
   // The end of the run of equal owners that starts `span`.
   int RunEnd(Span span) const;
+  // Calls visit(run, owner) for each run of equal owners within `span`, from left to right.
+  template <typename Visit>
+  void ForEachRun(Span span, Visit visit) const {
+    while (span.begin < span.end) {
+      const Span run{span.y, span.begin, RunEnd(span)};
+      visit(run, OwnerAt({run.begin, run.y}));
+      span.begin = run.end;
+    }
+  }
+
+  // The first x of `span` that `seat` owns, or span.end; and the last, or span.begin - 1. They pass
+  // over chunks where the seat has nothing, 64 at a time.
+  int FindFirstOwned(SeatId seat, Span span) const;
+  int FindLastOwned(SeatId seat, Span span) const;
 
   const ChunkLayout& layout() const { return layout_; }
   uint32_t hash() const { return hash_; }
@@ -34,6 +48,8 @@ class Territory {
   // Appends the cells of `seat` to `spans`, in order. It searches only chunks where the seat has
   // owned a cell since it last came up empty there.
   void FindCells(SeatId seat, std::vector<Span>& spans);
+  // Speeds up later searches for a seat that owns nothing now.
+  void ForgetChunks(SeatId seat);
 
  private:
   struct Chunk {

@@ -3,8 +3,14 @@
 #include <utility>
 
 #include "kakomi/grid/check.h"
+#include "kakomi/grid/spans.h"
 
 namespace kakomi {
+namespace {
+
+constexpr size_t kReservedSpans = 256;
+
+}  // namespace
 
 World::World(std::shared_ptr<const Arena> arena, int seats)
     : arena_(std::move(arena)),
@@ -15,6 +21,11 @@ World::World(std::shared_ptr<const Arena> arena, int seats)
       headings_(seats + 1) {
   KAKOMI_CHECK(seats <= kMaxSeats);
   for (int seat = 1; seat <= seats; ++seat) players_[seat].seat = static_cast<SeatId>(seat);
+  // Enough for all but a rare tick, so that a match does not creep up to it by allocating.
+  events_.knockouts.reserve(seats);
+  events_.cuts.reserve(seats);
+  events_.paints.reserve(seats);
+  events_.spans.reserve(kReservedSpans);
 }
 
 void World::BeginTick() {
@@ -85,9 +96,12 @@ void World::Award(SeatId owner, absl::Span<const Span> spans, int loop_length) {
 }
 
 void World::Release(SeatId seat) {
-  released_.clear();
-  territory_.FindCells(seat, released_);
-  Award(kNobody, released_);
+  thread_local std::vector<Span> cells;
+  cells.clear();
+  territory_.FindCells(seat, cells);
+  SortAndJoin(cells);
+  Award(kNobody, cells);
+  territory_.ForgetChunks(seat);
 }
 
 }  // namespace kakomi

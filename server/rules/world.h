@@ -14,6 +14,11 @@
 
 namespace kakomi {
 
+// Whether a player stepped on this tick and is still on the board.
+inline bool HasMoved(const Player& player) {
+  return player.alive && player.stepped != Direction::kNone;
+}
+
 // The board of one match: owners, players and the marks of their trails.
 //
 // A rule set changes it through these operations alone. They keep scores, marks and hashes true and
@@ -85,7 +90,6 @@ class World {
   std::vector<Player> players_;
   std::vector<Direction> headings_;
   TickEvents events_;
-  std::vector<Span> released_;
 };
 
 }  // namespace kakomi
