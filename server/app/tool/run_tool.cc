@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "kakomi/tool/command.h"
+#include "kakomi/tool/scenario_command.h"
 
 namespace kakomi {
 namespace {
 
 std::vector<Command> AllCommands() {
   std::vector<Command> commands;
+  commands.push_back(ScenarioCommand());
   return commands;
 }
 

@@ -1,0 +1,1 @@
+kakomi_test(grid LIBRARIES Kakomi::grid)

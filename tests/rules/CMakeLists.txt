@@ -1,0 +1,1 @@
+kakomi_test(rules LIBRARIES Kakomi::tool rapidcheck PROGRAMS kakomi-tool)
