@@ -1,2 +1,2 @@
-kakomi_library(map PUBLIC Kakomi::grid PRIVATE absl::int128 nlohmann_json::nlohmann_json
+kakomi_library(map PUBLIC Kakomi::grid PRIVATE absl::function_ref absl::int128 nlohmann_json::nlohmann_json
                                                pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)

@@ -22,11 +22,6 @@ bool InDisc(Point point, Point centre, int radius) {
   return dx * dx + dy * dy <= radius * radius + radius;
 }
 
-bool InAnyQuarterTurn(Point point, Box box) {
-  return box.Contains(point) || box.Contains({-point.y, point.x}) ||
-         box.Contains({-point.x, -point.y}) || box.Contains({point.y, -point.x});
-}
-
 // An eight-sided yard with a fountain. One perfect loop takes the fountain and all four posts.
 bool IsCourtyardWall(Point at) {
   const Point folded{std::abs(at.x), std::abs(at.y)};
@@ -34,12 +29,17 @@ bool IsCourtyardWall(Point at) {
          Box{10, 10, 12, 12}.Contains(folded);
 }
 
-// Four sails divide four fields, which meet at an open hub and through a gate at each sail's tip.
-bool IsWindmillWall(Point at) {
+// A river with three crossings parts two banks, each with a meadow and two groves of trees.
+bool IsRiversideWall(Point at) {
   const Point folded{std::abs(at.x), std::abs(at.y)};
-  return std::max(folded.x, folded.y) == 37 || folded.x + folded.y > 68 ||
-         InAnyQuarterTurn(at, {13, -1, 29, 2}) || InAnyQuarterTurn(at, {26, 2, 29, 9}) ||
-         InAnyQuarterTurn(at, {19, 21, 22, 24});
+  const bool outside = std::max(folded.x, folded.y) == 37 ||
+                       (folded.x > 25 && folded.y > 25 && !InDisc(folded, {25, 25}, 11));
+  const bool river = (folded.y <= 2 && folded.x >= 31) || InDisc(folded, {31, 0}, 2) ||
+                     Box{10, 0, 18, 3}.Contains(folded) || InDisc(folded, {10, 0}, 2) ||
+                     InDisc(folded, {17, 0}, 2);
+  const bool tree =
+      InDisc(folded, {17, 25}, 1) || InDisc(folded, {26, 16}, 1) || InDisc(folded, {27, 27}, 1);
+  return outside || river || tree;
 }
 
 // A keep with four gates, in a wide ward, with a round bastion to hide in at each corner.
@@ -63,7 +63,7 @@ struct BuiltInMap {
 
 constexpr std::array<BuiltInMap, 3> kBuiltInMaps = {{
     {"courtyard", 25, 4, IsCourtyardWall},
-    {"windmill", 37, 10, IsWindmillWall},
+    {"riverside", 37, 10, IsRiversideWall},
     {"citadel", 52, 20, IsCitadelWall},
 }};
 

@@ -13,6 +13,7 @@
 #include "kakomi/map/built_in_maps.h"
 #include "kakomi/map/moving_ai.h"
 #include "kakomi/map/text_grid.h"
+#include "kakomi/map/tiled_map.h"
 #include "kakomi/map/wall_map.h"
 
 namespace kakomi {
@@ -60,6 +61,10 @@ absl::StatusOr<MapData> WithoutLayers(absl::StatusOr<MapData> map, const std::st
 }  // namespace
 
 absl::StatusOr<MapData> ReadMap(const SourceText& source, const std::string& layer) {
+  if (LineReader lines(source); lines.Next()) {
+    if (lines.line()[0] == '<') return ReadTmx(source, layer);
+    if (lines.line()[0] == '{') return ReadTmj(source, layer);
+  }
   return WithoutLayers(ReadLineFormat(source), layer);
 }
 

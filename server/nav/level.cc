@@ -56,10 +56,10 @@ absl::StatusOr<Point> GivenSeed(const Candidates& candidates, const Level& level
 absl::StatusOr<Point> ChosenSeed(const Candidates& candidates, Level& level) {
   const std::optional<RegionChoice> choice = ChooseRegion(candidates);
   if (!choice) return NoFloor(level);
-  if (2 * choice->cells < choice->largest_cells) {
+  if (choice->passed_over) {
     level.warnings.push_back(absl::StrCat(
         "the arena is the enclosed region of ", choice->cells, " cells at ",
-        NameOfCell(level.lattice, choice->seed), ", not the one of ", choice->largest_cells,
+        NameOfCell(level.lattice, choice->seed), ", not the one of ", *choice->passed_over,
         " that walls leave open; close its gap or give --seed to use that"));
   }
   return choice->seed;
@@ -78,7 +78,10 @@ absl::Status FillFloor(const Candidates& candidates, std::optional<MapPoint> see
   }
   const GridSize size = level.lattice.size;
   level.seed = seed ? *start : NearestCell(level.floor, {size.width / 2, size.height / 2});
-  if (region.exit && candidates.has_outer_walls) {
+  // Many grid maps have some floor on their very edge, with nothing beyond it to leak into.
+  const bool ends_at_walls =
+      level.is_grid && candidates.walled == Box{0, 0, size.width, size.height};
+  if (region.exit && candidates.has_outer_walls && (seed || !ends_at_walls)) {
     level.leak = region.exit;
     level.warnings.push_back(
         absl::StrCat("the fill leaks through a gap in the outer walls and gets out at ",

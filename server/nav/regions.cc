@@ -71,7 +71,9 @@ std::optional<RegionChoice> ChooseRegion(const Candidates& candidates) {
       enclosed.cells == 0 || static_cast<double>(enclosed.cells) <
                                  candidates.pocket_share * static_cast<double>(open.walled_cells);
   const RegionSize& chosen = is_pocket ? open : enclosed;
-  return RegionChoice{chosen.seed, chosen.cells, std::max(enclosed.cells, open.walled_cells)};
+  RegionChoice choice{chosen.seed, chosen.cells};
+  if (open.walled_cells > 2 * chosen.cells) choice.passed_over = open.cells;
+  return choice;
 }
 
 std::optional<Point> NearestCell(const BitGrid& cells, Point from) {

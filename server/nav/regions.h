@@ -20,7 +20,8 @@ Region FillRegion(const Candidates& candidates, Point seed);
 struct RegionChoice {
   Point seed;
   int64_t cells = 0;
-  int64_t largest_cells = 0;  // Of any region, counted within the walls' bounding box.
+  // The cells of an open region that was passed over though it fills far more of the walls' box.
+  std::optional<int64_t> passed_over;
 };
 
 // The largest region, preferring those that walls enclose. Nothing if no cell is clear.

@@ -25,7 +25,7 @@ TEST(LoadArena, ASizeIsAnOpenField) {
 
 TEST(LoadArena, AnUnknownNameListsTheBuiltInMaps) {
   EXPECT_THAT(LoadArena({.map = "citadell"}).status().ToString(),
-              HasSubstr("courtyard, windmill, citadel"));
+              HasSubstr("courtyard, riverside, citadel"));
 }
 
 TEST(LoadArena, AFileIsNamedByItsPrintableBaseName) {

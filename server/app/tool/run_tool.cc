@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kakomi/tool/command.h"
+#include "kakomi/tool/nav_command.h"
 #include "kakomi/tool/scenario_command.h"
 
 namespace kakomi {
@@ -14,6 +15,7 @@ namespace {
 std::vector<Command> AllCommands() {
   std::vector<Command> commands;
   commands.push_back(ScenarioCommand());
+  commands.push_back(NavCommand());
   return commands;
 }
 

@@ -1,0 +1,116 @@
+#include "kakomi/map/tiled_layers.h"
+
+#include <absl/functional/function_ref.h>
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+
+#include "kakomi/map/tiled_shapes.h"
+
+namespace kakomi {
+namespace {
+
+const TiledLayer* GroupOf(const TiledDocument& map, const TiledLayer& layer) {
+  return layer.group ? &map.layers[*layer.group] : nullptr;
+}
+
+// Whether `path` is the layer's name, perhaps after those of the groups around it.
+bool IsCalled(const TiledDocument& map, const TiledLayer& layer, absl::string_view path) {
+  if (path == layer.name) return true;
+  if (!layer.group || !absl::EndsWith(path, layer.name)) return false;
+  path.remove_suffix(layer.name.size());
+  return absl::EndsWith(path, "/") &&
+         IsCalled(map, map.layers[*layer.group], path.substr(0, path.size() - 1));
+}
+
+bool IsWallWord(absl::string_view word) {
+  const std::string lower = absl::AsciiStrToLower(absl::StripAsciiWhitespace(word));
+  return lower == "wall" || lower == "walls" || lower == "collision" || lower == "collisions" ||
+         lower == "collider" || lower == "colliders";
+}
+
+// "Outer walls", "wall_2" and "CollisionLayer" do. "Wallpaper" does not.
+bool HasWallWord(absl::string_view name) {
+  size_t start = 0;
+  for (size_t at = 0; at <= name.size(); ++at) {
+    const bool letter = at < name.size() && absl::ascii_isalpha(name[at]);
+    const bool hump =
+        letter && at > 0 && absl::ascii_isupper(name[at]) && absl::ascii_islower(name[at - 1]);
+    if (letter && !hump) continue;
+    if (IsWallWord(name.substr(start, at - start))) return true;
+    start = letter ? at : at + 1;
+  }
+  return false;
+}
+
+bool HasShapes(const TiledLayer& layer) {
+  return std::any_of(layer.objects.begin(), layer.objects.end(),
+                     [](const TiledObject& object) { return !OutlineOf(object, {}).empty(); });
+}
+
+// The layers that pass `test`, or lie in a group that does.
+WallLayers LayersWhere(const TiledDocument& map, absl::FunctionRef<bool(const TiledLayer&)> test) {
+  WallLayers layers;
+  std::vector<bool> passed;
+  for (const TiledLayer& layer : map.layers) {
+    passed.push_back((layer.group && passed[*layer.group]) || test(layer));
+    if (!passed.back()) continue;
+    if (layer.type == "tilelayer") layers.tiles.push_back(&layer);
+    if (layer.type == "objectgroup") layers.objects.push_back(&layer);
+  }
+  return layers;
+}
+
+bool IsEmpty(const WallLayers& layers) { return layers.tiles.empty() && layers.objects.empty(); }
+
+absl::Status ListLayers(const TiledDocument& map, const std::string& problem) {
+  constexpr size_t kMostListed = 50;
+  std::vector<std::string> names;
+  for (const TiledLayer& layer : map.layers) {
+    if (layer.type != "tilelayer" && layer.type != "objectgroup") continue;
+    names.push_back(names.size() < kMostListed ? Quoted(layer.name) : "...");
+    if (names.size() > kMostListed) break;
+  }
+  if (names.empty()) return absl::InvalidArgumentError("the map has no tile or object layer");
+  return absl::InvalidArgumentError(
+      absl::StrCat(problem, "; choose with --layer from ", absl::StrJoin(names, ", ")));
+}
+
+absl::StatusOr<WallLayers> NamedLayers(const TiledDocument& map, const std::string& name) {
+  WallLayers layers =
+      LayersWhere(map, [&](const TiledLayer& layer) { return IsCalled(map, layer, name); });
+  if (!IsEmpty(layers)) return layers;
+  layers = LayersWhere(map, [&](const TiledLayer& layer) {
+    return absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(layer.name), name);
+  });
+  if (!IsEmpty(layers)) return layers;
+  return ListLayers(map, "no tile or object layer is named " + Quoted(name));
+}
+
+}  // namespace
+
+absl::StatusOr<WallLayers> ChooseWallLayers(const TiledDocument& map, const std::string& name) {
+  if (!name.empty()) return NamedLayers(map, name);
+  for (const auto suggests_walls : {IsWallWord, HasWallWord}) {
+    WallLayers layers =
+        LayersWhere(map, [&](const TiledLayer& layer) { return suggests_walls(layer.name); });
+    if (!IsEmpty(layers)) return layers;
+  }
+  const WallLayers all = LayersWhere(
+      map, [](const TiledLayer& layer) { return layer.type == "tilelayer" || HasShapes(layer); });
+  if (all.tiles.size() == 1) return WallLayers{all.tiles, {}};
+  if (all.tiles.empty() && all.objects.size() == 1) return all;
+  return ListLayers(map, "no layer is named like walls or collision");
+}
+
+MapPoint TotalShift(const TiledDocument& map, const TiledLayer& layer) {
+  MapPoint total;
+  for (const TiledLayer* part = &layer; part != nullptr; part = GroupOf(map, *part)) {
+    total = {total.x + part->shift.x, total.y + part->shift.y};
+  }
+  return total;
+}
+
+}  // namespace kakomi
