@@ -1,1 +1,3 @@
-kakomi_library(match PUBLIC Kakomi::bots absl::flat_hash_map PRIVATE OpenSSL::Crypto spdlog::spdlog)
+kakomi_library(match
+  PUBLIC Kakomi::bots absl::flat_hash_map absl::inlined_vector
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog)

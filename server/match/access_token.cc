@@ -1,0 +1,167 @@
+#include "kakomi/match/access_token.h"
+
+// cpp-jwt still calls OpenSSL's older interface.
+#define OPENSSL_SUPPRESS_DEPRECATED
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+#include <jwt/jwt.hpp>
+#include <nlohmann/json.hpp>
+#include <openssl/err.h>
+#include <openssl/pem.h>
+
+#include <algorithm>
+#include <fstream>
+#include <memory>
+#include <sstream>
+
+#include "kakomi/grid/check.h"
+#include "kakomi/match/names.h"
+#include "kakomi/match/secrets.h"
+
+namespace kakomi {
+namespace {
+
+constexpr size_t kMinSecretBytes = 32;
+constexpr int kMinRsaBits = 2048;
+// For a backend whose clock runs ahead of ours.
+constexpr double kNotBeforeLeewaySeconds = 60;
+
+absl::Status Rejected(const char* why) {
+  return absl::UnauthenticatedError(absl::StrCat("The access token ", why, "."));
+}
+
+std::string HmacSignature(const std::string& secret, const std::string& text) {
+  return absl::WebSafeBase64Escape(jwt::HMACSign<jwt::algo::HS256>::sign(secret, text).first);
+}
+
+bool IsSignedBy(const std::string& algorithm, const std::string& key, const std::string& text,
+                const std::string& signature) {
+  // cpp-jwt's own HMAC check does not take constant time.
+  if (algorithm == "HS256") return HasDigest(signature, DigestOf(HmacSignature(key, text)));
+  if (std::string bytes; !absl::WebSafeBase64Unescape(signature, &bytes) || bytes.size() < 64) {
+    return false;
+  }
+  const bool valid = algorithm == "RS256"
+                         ? jwt::PEMSign<jwt::algo::RS256>::verify(key, text, signature).first
+                         : jwt::PEMSign<jwt::algo::ES256>::verify(key, text, signature).first;
+  ERR_clear_error();  // Or this thread's next TLS call would find it.
+  return valid;
+}
+
+// An empty object if the part is anything but an object.
+nlohmann::json DecodePart(const std::string& part) {
+  std::string text;
+  if (!absl::WebSafeBase64Unescape(part, &text)) return nlohmann::json::object();
+  nlohmann::json value = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
+  return value.is_object() ? value : nlohmann::json::object();
+}
+
+std::string TextClaim(const nlohmann::json& object, const char* name) {
+  const auto claim = object.find(name);
+  return claim != object.end() && claim->is_string() ? claim->get<std::string>() : "";
+}
+
+bool NamesAudience(const nlohmann::json& claims, const std::string& audience) {
+  const auto claim = claims.find("aud");
+  if (claim == claims.end()) return false;
+  return *claim == audience ||
+         (claim->is_array() && std::find(claim->begin(), claim->end(), audience) != claim->end());
+}
+
+absl::StatusOr<AccessClaims> ReadClaims(nlohmann::json& payload, const std::string& audience,
+                                        double now) {
+  if (!payload["exp"].is_number()) return Rejected("has no expiry");
+  const auto expires = payload["exp"].get<double>();
+  if (now >= expires) return Rejected("has expired");
+  if (payload["nbf"].is_number() && now + kNotBeforeLeewaySeconds < payload["nbf"].get<double>()) {
+    return Rejected("is not valid yet");
+  }
+  if (!NamesAudience(payload, audience)) return Rejected("is for another audience");
+  // Ignoring a room of the wrong type would admit to every room.
+  if (!payload["room"].is_null() && !payload["room"].is_string()) {
+    return Rejected("has a room that is not text");
+  }
+  AccessClaims claims{.subject = TextClaim(payload, "sub"),
+                      .name = TextClaim(payload, "name"),
+                      .audience = audience,
+                      .expires_unix_seconds = static_cast<int64_t>(std::min(expires, 1e18)),
+                      .room = TextClaim(payload, "room"),
+                      .tag = TextClaim(payload, "tag")};
+  if (claims.subject.empty()) return Rejected("has no subject");
+  KAKOMI_RETURN_IF_ERROR(CheckText("The token's subject", claims.subject, kMaxSubjectCharacters));
+  KAKOMI_RETURN_IF_ERROR(CheckText("The token's tag", claims.tag, kMaxTagCharacters));
+  return claims;
+}
+
+}  // namespace
+
+std::string MintAccessToken(const AccessClaims& claims, const std::string& secret) {
+  nlohmann::json payload = {
+      {"sub", claims.subject}, {"aud", claims.audience}, {"exp", claims.expires_unix_seconds}};
+  if (!claims.name.empty()) payload["name"] = claims.name;
+  if (!claims.room.empty()) payload["room"] = claims.room;
+  if (!claims.tag.empty()) payload["tag"] = claims.tag;
+  const std::string text =
+      absl::StrCat(absl::WebSafeBase64Escape(R"({"alg":"HS256","typ":"JWT"})"), ".",
+                   absl::WebSafeBase64Escape(
+                       payload.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)));
+  return absl::StrCat(text, ".", HmacSignature(secret, text));
+}
+
+absl::StatusOr<std::string> ReadSecretFile(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return absl::ErrnoToStatus(errno, path);
+  std::ostringstream contents;
+  contents << file.rdbuf();
+  std::string secret = contents.str();
+  if (secret.starts_with("\xef\xbb\xbf")) secret.erase(0, 3);
+  absl::StripAsciiWhitespace(&secret);
+  if (secret.size() < kMinSecretBytes) {
+    return absl::InvalidArgumentError(absl::StrCat(path, ": a secret needs at least ",
+                                                   kMinSecretBytes,
+                                                   " bytes; `openssl rand -hex 32` makes one"));
+  }
+  return secret;
+}
+
+void TokenVerifier::AddSecret(std::string secret) { keys_.push_back({"HS256", std::move(secret)}); }
+
+absl::Status TokenVerifier::AddPublicKey(const std::string& pem) {
+  const std::unique_ptr<BIO, decltype(&BIO_free)> source(
+      BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
+  const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(
+      PEM_read_bio_PUBKEY(source.get(), nullptr, nullptr, nullptr), EVP_PKEY_free);
+  ERR_clear_error();
+  if (key == nullptr) return absl::InvalidArgumentError("not a PEM public key");
+  const int type = EVP_PKEY_get_id(key.get());
+  const int bits = EVP_PKEY_get_bits(key.get());
+  if (type == EVP_PKEY_RSA && bits >= kMinRsaBits) {
+    keys_.push_back({"RS256", pem});
+  } else if (type == EVP_PKEY_EC && bits == 256) {
+    keys_.push_back({"ES256", pem});
+  } else {
+    return absl::InvalidArgumentError("the key must be RSA of at least 2048 bits, or P-256");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<AccessClaims> TokenVerifier::Verify(const std::string& token,
+                                                   int64_t now_unix_seconds) const {
+  const std::vector<std::string> parts = absl::StrSplit(token, '.');
+  if (parts.size() != 3) return Rejected("is not a JWT");
+  const std::string algorithm = TextClaim(DecodePart(parts[0]), "alg");
+  const std::string text = absl::StrCat(parts[0], ".", parts[1]);
+  const auto signed_it = [&](const Key& key) {
+    return key.algorithm == algorithm && IsSignedBy(key.algorithm, key.material, text, parts[2]);
+  };
+  if (std::none_of(keys_.begin(), keys_.end(), signed_it)) {
+    return Rejected("is not signed with this server's key and algorithm");
+  }
+  nlohmann::json payload = DecodePart(parts[1]);
+  return ReadClaims(payload, audience_, static_cast<double>(now_unix_seconds));
+}
+
+}  // namespace kakomi

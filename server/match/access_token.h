@@ -1,0 +1,54 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace kakomi {
+
+inline constexpr char kDefaultAudience[] = "kakomi";
+
+// What a game's backend says of a player, as the claims of a JWT.
+struct AccessClaims {
+  std::string subject;                      // sub
+  std::string name;                         // name
+  std::string audience = kDefaultAudience;  // aud
+  int64_t expires_unix_seconds = 0;         // exp
+  std::string room;                         // room: the code of the only room that it admits to.
+  std::string tag;                          // tag: relayed to clients.
+};
+
+// Signs with HS256.
+std::string MintAccessToken(const AccessClaims& claims, const std::string& secret);
+
+// The text of a secret's file without the white space around it. One too short for HS256 is
+// refused.
+absl::StatusOr<std::string> ReadSecretFile(const std::string& path);
+
+// Checks tokens against one or two keys. Each key decides its own algorithm, whatever a token says.
+class TokenVerifier {
+ public:
+  explicit TokenVerifier(std::string audience) : audience_(std::move(audience)) {}
+
+  // For HS256.
+  void AddSecret(std::string secret);
+  // A PEM public key: RSA for RS256, or P-256 for ES256.
+  absl::Status AddPublicKey(const std::string& pem);
+
+  // The error is a sentence for the player, and never repeats the token.
+  absl::StatusOr<AccessClaims> Verify(const std::string& token, int64_t now_unix_seconds) const;
+
+ private:
+  struct Key {
+    std::string algorithm;
+    std::string material;
+  };
+
+  std::string audience_;
+  std::vector<Key> keys_;
+};
+
+}  // namespace kakomi

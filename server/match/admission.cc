@@ -1,0 +1,138 @@
+#include "kakomi/match/admission.h"
+
+#include <utility>
+
+#include "kakomi/match/names.h"
+#include "kakomi/match/room.h"
+#include "kakomi/match/shard.h"
+
+namespace kakomi {
+namespace {
+
+Route RouteTo(const Listing& room, Admission admission) {
+  return {room.shard, room.id(), room.plan.stored.settings().seats() <= kMaxSeatsInFullSight,
+          std::move(admission)};
+}
+
+Refusal TooManyWrongCodes() {
+  return {v1::ERROR_CODE_RATE_LIMITED, "Too many wrong room codes. Wait a minute and try again."};
+}
+
+Refusal ForAnotherRoom() {
+  return {v1::ERROR_CODE_UNAUTHORIZED, "The access token is for another room."};
+}
+
+// Where anyone may play, everybody has empty claims.
+OrRefusal<AccessClaims> Authenticate(const std::string& token, Shard& shard) {
+  const auto& verifier = shard.hub().verifier;
+  if (!verifier) return AccessClaims{};
+  if (token.empty())
+    return Refusal{v1::ERROR_CODE_UNAUTHORIZED, "This server needs an access token."};
+  auto claims = verifier->Verify(token, shard.environment().UnixMilliseconds() / 1000);
+  if (!claims.ok()) {
+    return Refusal{v1::ERROR_CODE_UNAUTHORIZED, std::string(claims.status().message())};
+  }
+  claims->room = NormalRoomCode(claims->room);
+  return *std::move(claims);
+}
+
+OrRefusal<Reservation> ReserveSeat(const v1::Join& join, const AccessClaims& claims,
+                                   const Peer& peer, Shard& shard) {
+  Hub& hub = shard.hub();
+  const std::string code = NormalRoomCode(join.code());
+  if (!claims.room.empty()) {
+    if (join.has_create() || (join.has_code() && code != claims.room)) return ForAnotherRoom();
+    return hub.lobby.JoinByCode(claims.room, claims.subject);
+  }
+  if (join.has_create()) {
+    OrRefusal<RoomPlan> plan = hub.catalog.PrivatePlan(join.create());
+    if (const auto* refusal = std::get_if<Refusal>(&plan)) return *refusal;
+    return hub.lobby.Host(std::get<RoomPlan>(std::move(plan)), claims.subject, shard.environment());
+  }
+  if (!join.has_code()) return hub.lobby.QuickMatch(claims.subject, shard.environment());
+  if (!hub.gate.MayGuessCode(peer, shard.environment().Now())) return TooManyWrongCodes();
+  return hub.lobby.JoinByCode(code, claims.subject);
+}
+
+OrRefusal<Route> RouteJoin(const v1::Join& join, const AccessClaims& claims, const Peer& peer,
+                           Shard& shard) {
+  const auto name = CleanName(claims.name.empty() ? join.name() : claims.name);
+  if (!name.ok()) return Refusal{v1::ERROR_CODE_BAD_NAME, std::string(name.status().message())};
+  const OrRefusal<Reservation> reserved = ReserveSeat(join, claims, peer, shard);
+  if (const auto* refusal = std::get_if<Refusal>(&reserved)) return *refusal;
+
+  const auto& reservation = std::get<Reservation>(reserved);
+  if (const ListingPtr& former = reservation.displaced) {
+    shard.environment().Post(former->shard,
+                             [id = former->id(), subject = claims.subject](Shard& there) {
+                               there.WithRoom(id, [&](Room& room) { room.Displace(subject); });
+                             });
+  }
+  Admission admission{.kind = Admission::Kind::kPlayer, .subject = claims.subject};
+  admission.profile.set_name(*name);
+  admission.profile.set_colour(join.colour());
+  admission.profile.set_tag(claims.tag);
+  return RouteTo(*reservation.room, std::move(admission));
+}
+
+OrRefusal<Route> RouteResume(const v1::Resume& resume, Shard& shard) {
+  const std::optional<SeatAddress> seat = SeatOfResumeToken(resume.resume_token());
+  const ListingPtr room = seat ? shard.hub().lobby.FindRoom(seat->room) : nullptr;
+  if (room == nullptr) return SeatGone();
+  return RouteTo(*room, {.kind = Admission::Kind::kResume, .resume_token = resume.resume_token()});
+}
+
+OrRefusal<Route> RouteSpectator(const v1::Spectate& spectate, const AccessClaims& claims,
+                                const Peer& peer, Shard& shard) {
+  Hub& hub = shard.hub();
+  ListingPtr room;
+  if (spectate.has_code()) {
+    if (!hub.gate.MayGuessCode(peer, shard.environment().Now())) return TooManyWrongCodes();
+    room = hub.lobby.FindCode(NormalRoomCode(spectate.code()));
+  } else if (spectate.has_match_id()) {
+    room = hub.lobby.FindMatch(spectate.match_id());
+    if (room != nullptr && room->plan.stored.code() != claims.room) room = nullptr;
+  } else if (!claims.room.empty()) {
+    room = hub.lobby.FindCode(claims.room);
+  } else {
+    OrRefusal<ListingPtr> picked = hub.lobby.RoomToWatch(shard.environment());
+    if (const auto* refusal = std::get_if<Refusal>(&picked)) return *refusal;
+    room = std::get<ListingPtr>(picked);
+  }
+  if (room == nullptr) return Refusal{v1::ERROR_CODE_NOT_FOUND, "No such match is running."};
+  if (!claims.room.empty() && claims.room != room->plan.stored.code()) return ForAnotherRoom();
+  return RouteTo(*room, {});
+}
+
+OrRefusal<Route> RouteReplay(const v1::WatchReplay& watch, const Peer& peer, Shard& shard) {
+  Hub& hub = shard.hub();
+  if (!hub.open_replay) return Refusal{v1::ERROR_CODE_NOT_FOUND, "This server keeps no replays."};
+  if (!watch.code().empty() && !hub.gate.MayGuessCode(peer, shard.environment().Now())) {
+    return TooManyWrongCodes();
+  }
+  return Route{.shard = shard.index(), .venue = shard.Add(hub.open_replay(shard, watch))};
+}
+
+const std::string& AccessTokenOf(const v1::ClientMessage& request) {
+  if (request.has_join()) return request.join().access_token();
+  if (request.has_spectate()) return request.spectate().access_token();
+  return request.watch_replay().access_token();
+}
+
+}  // namespace
+
+OrRefusal<Route> RouteRequest(const v1::ClientMessage& request, const Peer& peer, Shard& shard) {
+  if (request.has_resume()) return RouteResume(request.resume(), shard);
+  if (!shard.hub().gate.TakeJoin(peer, shard.environment().Now())) {
+    return Refusal{v1::ERROR_CODE_RATE_LIMITED, "Too many joins from your address. Wait a little."};
+  }
+  const OrRefusal<AccessClaims> authenticated = Authenticate(AccessTokenOf(request), shard);
+  if (const auto* refusal = std::get_if<Refusal>(&authenticated)) return *refusal;
+  const auto& claims = std::get<AccessClaims>(authenticated);
+  if (request.has_join()) return RouteJoin(request.join(), claims, peer, shard);
+  if (auto refusal = shard.hub().lobby.CheckRoomForWatcher()) return *std::move(refusal);
+  if (request.has_spectate()) return RouteSpectator(request.spectate(), claims, peer, shard);
+  return RouteReplay(request.watch_replay(), peer, shard);
+}
+
+}  // namespace kakomi

@@ -1,0 +1,189 @@
+#include "kakomi/match/room.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "kakomi/grid/check.h"
+#include "kakomi/match/log.h"
+#include "kakomi/match/shard.h"
+
+namespace kakomi {
+namespace {
+
+// How long a room waits for the rest of its guests once the first is there.
+constexpr Duration kGuestWait = std::chrono::seconds(60);
+
+// Nobody joins in a match's last sixth, or its last 20 seconds if that is less.
+constexpr uint32_t kClosedShare = 6;
+constexpr uint32_t kClosedSeconds = 20;
+
+void RaiseIfError(const absl::Status& status) {
+  if (!status.ok()) throw Fault(std::string(status.message()));
+}
+
+}  // namespace
+
+Room::Room(Shard& shard, ListingPtr listing, int slot)
+    : shard_(shard),
+      listing_(std::move(listing)),
+      clock_(plan().stored.settings().tick_rate(), slot, shard.environment().Now()),
+      seating_(plan().stored.settings(), NewRandomNumber(shard.environment())),
+      audience_(shard.courier(), shard.stats(), plan().map) {}
+
+void Room::OpenMatch() {
+  Environment& environment = shard_.environment();
+  v1::MatchSetup setup;
+  setup.set_match_id(NewMatchId(environment));
+  *setup.mutable_settings() = plan().stored.settings();
+  setup.set_seed(NewRandomNumber(environment));
+  setup.set_waits_for_start(plan().is_private());
+  setup.set_is_private(plan().is_private());
+  setup.set_started_unix_ms(environment.UnixMilliseconds());
+  auto match = Match::Create(setup, plan().map->arena, shard_.hub().catalog.rule_sets);
+  RaiseIfError(match.status());
+  seating_.BeginMatch();
+  command_ = v1::COMMAND_UNSPECIFIED;
+  wait_ends_ = kNever;
+  Stage(*std::move(match));
+}
+
+void Room::Restore(const v1::RoomState& state, std::unique_ptr<Match> match) {
+  const Instant now = shard_.environment().Now();
+  const Limits& limits = shard_.hub().limits;
+  seating_.Restore(state, match->board());
+  for (SeatId seat = 1; seat <= seating_.seats(); ++seat) {
+    if (seating_[seat].is_person())
+      seating_[seat].grace_ends = now + limits.recovery_hold + limits.grace;
+  }
+  host_ =
+      static_cast<SeatId>(std::min<uint32_t>(match->board().status.host_seat(), seating_.seats()));
+  if (match->phase() != v1::PHASE_WAITING) {
+    command_ = v1::COMMAND_PAUSE;
+    wait_ends_ = now + limits.recovery_hold;
+  }
+  Stage(std::move(match));
+  UpdateListing();
+}
+
+void Room::Stage(std::unique_ptr<Match> match) {
+  steering_.reset();
+  audience_.Show(match->board());
+  match_ = std::move(match);
+  steering_.emplace(match_->board(), audience_.sight(), NewRandomNumber(shard_.environment()));
+  podium_ends_ = kNever;
+  shard_.hub().lobby.SetMatchId(listing_->id(), match_->setup().match_id());
+  shard_.recorder().MatchOpened(*this);
+}
+
+v1::RoomState Room::SaveRoom() const {
+  v1::RoomState state;
+  *state.mutable_plan() = plan().stored;
+  for (SeatId seat = 1; seat <= seating_.seats(); ++seat) {
+    if (seating_[seat].is_person()) *state.add_tickets() = seating_[seat].ticket;
+  }
+  return state;
+}
+
+bool Room::TakesArrivals() const {
+  const v1::Settings& settings = plan().stored.settings();
+  const uint32_t closed_ticks =
+      std::min(settings.match_seconds() * settings.tick_rate() / kClosedShare,
+               kClosedSeconds * settings.tick_rate());
+  return !match_->ended() && match_->board().status.ticks_left() >= closed_ticks;
+}
+
+bool Room::IsDeserted() const {
+  if (seating_.people() > 0) return false;
+  if (match_->phase() == v1::PHASE_WAITING) {
+    return shard_.environment().UnixMilliseconds() >= plan().stored.keep_until_unix_ms();
+  }
+  return audience_.spectators() == 0 || plan().stored.settings().bots() == 0;
+}
+
+bool Room::IsEverybodyHere() const {
+  for (SeatId seat = 1; seat <= seating_.seats(); ++seat) {
+    if (seating_[seat].is_away()) return false;
+  }
+  return match_->phase() == v1::PHASE_PAUSED || seating_.people() >= plan().stored.invited_size();
+}
+
+v1::Command Room::ChooseCommand(Instant now) {
+  if (closing_) return v1::COMMAND_END;
+  if (command_ != v1::COMMAND_UNSPECIFIED) return std::exchange(command_, v1::COMMAND_UNSPECIFIED);
+  const bool awaits_guests =
+      match_->phase() == v1::PHASE_WAITING && !plan().stored.invited().empty();
+  if (awaits_guests && (seating_.people() == 0 || wait_ends_ == kNever))
+    wait_ends_ = now + kGuestWait;
+  const bool held = awaits_guests || match_->phase() == v1::PHASE_PAUSED;
+  if (held && (now >= wait_ends_ || IsEverybodyHere())) return v1::COMMAND_START;
+  return v1::COMMAND_UNSPECIFIED;
+}
+
+// A host who is away keeps the part as long as the seat: a reloaded page should not cost it.
+void Room::ChooseHost() {
+  if (!plan().is_private() || !plan().stored.invited().empty()) return;
+  for (SeatId seat = 1; host_ == kNobody && seat <= seating_.seats(); ++seat) {
+    if (seating_[seat].client != kNoClient) host_ = seat;
+  }
+  if (host_ != match_->board().status.host_seat()) inputs_.set_host_seat(host_);
+}
+
+void Room::Advance(Instant now) {
+  UnseatAbsentees(now);
+  closing_ = IsDeserted() && shard_.hub().lobby.UnlistIfEmpty(listing_->id());
+  // A draining server starts no match: the room waits for the next start, with its seats.
+  if (now >= podium_ends_ && !closing_ && !shard_.hub().lobby.draining()) OpenMatch();
+  if (!match_->ended()) PlayTick(now);
+  clock_.Advance(now);
+}
+
+void Room::PlayTick(Instant now) {
+  inputs_.Clear();
+  inputs_.set_command(ChooseCommand(now));
+  seating_.BalanceBots(match_->board(), TakesArrivals());
+  steering_->WriteInputs(seating_, audience_, inputs_);
+  seating_.WriteInputs(match_->board(), TakesArrivals(), inputs_);
+  ChooseHost();
+  RaiseIfError(match_->Step(inputs_));
+  shard_.recorder().Ticked(*this, inputs_);
+  audience_.Update();
+  if (match_->ended()) {
+    shard_.stats().matches_finished.Add();
+    LogDebug(absl::StrCat("match ", match_->setup().match_id(), " ended on tick ", match_->tick()));
+  }
+}
+
+void Room::Publish(Instant now) {
+  UpdateListing();
+  audience_.Publish(now);
+  if (match_->ended() && podium_ends_ == kNever) {
+    podium_ends_ = now + shard_.hub().limits.podium;
+    audience_.AnnounceEnd(match_->Result(), podium_ends_, now);
+  }
+  if (!closing_) return;
+  finished_ = true;
+  audience_.DismissAll({v1::ERROR_CODE_ROOM_CLOSED, "The last player has left."});
+  shard_.recorder().RoomClosed(*this, /*failed=*/false);
+}
+
+void Room::UpdateListing() {
+  constexpr auto kRelaxed = std::memory_order_relaxed;
+  listing_->takes_newcomers.store(TakesArrivals(), kRelaxed);
+  listing_->phase.store(match_->ended() ? v1::PHASE_UNSPECIFIED : match_->phase(), kRelaxed);
+  listing_->tick.store(match_->tick(), kRelaxed);
+  listing_->ticks_left.store(match_->board().status.ticks_left(), kRelaxed);
+  listing_->players.store(seating_.people() + seating_.bots(), kRelaxed);
+  listing_->bots.store(seating_.bots(), kRelaxed);
+  listing_->spectators.store(audience_.spectators(), kRelaxed);
+}
+
+void Room::Abort(const Refusal& reason) {
+  finished_ = true;
+  shard_.hub().lobby.Unlist(listing_->id());
+  audience_.DismissAll(reason);
+  if (match_ != nullptr) shard_.recorder().RoomClosed(*this, /*failed=*/true);
+}
+
+}  // namespace kakomi

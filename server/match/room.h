@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "kakomi/match/audience.h"
+#include "kakomi/match/lobby.h"
+#include "kakomi/match/recorder.h"
+#include "kakomi/match/seating.h"
+#include "kakomi/match/steering.h"
+#include "kakomi/match/venue.h"
+
+namespace kakomi {
+
+// Plays one match after another for the same seats, and closes when the last person has gone.
+// room.cc runs the matches, and room_door.cc lets people in and out.
+class Room final : public Venue, public RecordedRoom {
+ public:
+  Room(Shard& shard, ListingPtr listing, int slot);
+
+  // One of these two comes first.
+  void OpenMatch();
+  void Restore(const v1::RoomState& state, std::unique_ptr<Match> match);
+
+  void Attach(const Admission& admission) override;
+  void Handle(ClientId client, const v1::ClientMessage& message, Instant received) override;
+  void Detach(ClientId client, bool for_good) override;
+  Instant next_tick() const override { return clock_.next(); }
+  void Advance(Instant now) override;
+  void Publish(Instant now) override;
+  void Abort(const Refusal& reason) override;
+  bool finished() const override { return finished_; }
+
+  const RoomPlan& plan() const override { return listing_->plan; }
+  const Match& match() const override { return *match_; }
+  v1::RoomState SaveRoom() const override;
+
+  // Makes the next tick the match's last.
+  void EndMatch() { command_ = v1::COMMAND_END; }
+  // False unless a person has that seat.
+  bool Kick(uint32_t seat);
+  // The subject has asked for a seat in another room.
+  void Displace(const std::string& subject);
+
+ private:
+  void Stage(std::unique_ptr<Match> match);
+  bool TakesArrivals() const;
+  bool IsDeserted() const;
+  bool IsEverybodyHere() const;
+  v1::Command ChooseCommand(Instant now);
+  void ChooseHost();
+  void PlayTick(Instant now);
+  void UpdateListing();
+
+  void SeatNewcomer(const Admission& admission);
+  void Resume(const Admission& admission);
+  void Connect(SeatId seat, const Admission& admission, std::string token, bool resumed);
+  void HandleTurn(ClientId client, SeatId seat, const v1::Turn& turn, Instant received);
+  void HandleStart(ClientId client, SeatId seat);
+  void Unseat(SeatId seat, const std::optional<Refusal>& reason);
+  void UnseatAbsentees(Instant now);
+
+  Shard& shard_;
+  ListingPtr listing_;
+  TickClock clock_;
+  Seating seating_;
+  std::unique_ptr<Match> match_;
+  Audience audience_;
+  std::optional<Steering> steering_;
+  v1::TickInputs inputs_;
+
+  v1::Command command_ = v1::COMMAND_UNSPECIFIED;  // For the next tick.
+  SeatId host_ = kNobody;
+  Instant wait_ends_ = kNever;    // When a held match starts without those who are missing.
+  Instant podium_ends_ = kNever;  // Never until the end has been announced.
+  bool closing_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace kakomi

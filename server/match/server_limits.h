@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+
+#include "kakomi/match/instant.h"
+
+namespace kakomi {
+
+// Every bound on what clients can cost. docs/operating.md lists their flags.
+struct Limits {
+  int connections = 20000;
+  int connections_per_address = 32;
+  int joins_per_minute = 120;       // Per address.
+  int wrong_codes_per_minute = 10;  // Per address.
+  int messages_per_second = 60;     // Per connection, on top of one for each tick.
+  int rooms = 2000;
+
+  Duration handshake = std::chrono::seconds(5);
+  Duration heartbeat = std::chrono::seconds(5);  // Three of these in silence end a connection.
+  Duration grace = std::chrono::seconds(30);     // A dropped player's seat is kept for this long.
+  Duration idle = std::chrono::seconds(60);      // In play without a turn.
+  Duration stall = std::chrono::seconds(30);     // Without reading a byte.
+  Duration podium = std::chrono::seconds(6);     // Between two matches.
+  Duration recovery_hold = std::chrono::seconds(10);  // A recovered match waits for its players.
+
+  // A client with more than this queued gets no more diffs, and later a snapshot in their place.
+  size_t backlog_bytes = 32 * 1024;
+};
+
+}  // namespace kakomi
