@@ -2,6 +2,8 @@
 
 #include <absl/types/span.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -49,6 +51,10 @@ class BitGrid {
   friend bool operator==(const BitGrid&, const BitGrid&) = default;
 
  private:
+  static constexpr uint64_t kAllBits = ~uint64_t{0};
+  static constexpr uint64_t BitsFrom(int x) { return kAllBits << (x & 63); }
+  static constexpr uint64_t BitsUpTo(int x) { return kAllBits >> (63 - (x & 63)); }
+
   size_t WordAt(Point point) const {
     return static_cast<size_t>(point.y) * stride_ + static_cast<size_t>(point.x >> 6);
   }
@@ -57,5 +63,45 @@ class BitGrid {
   size_t stride_ = 0;
   std::vector<uint64_t> words_;
 };
+
+// These three are inline because a fill calls them several times a row.
+
+inline void BitGrid::Assign(Span span, bool value) {
+  if (span.begin >= span.end) return;
+  uint64_t* word = &words_[WordAt({span.begin, span.y})];
+  const uint64_t* last = &words_[WordAt({span.end - 1, span.y})];
+  uint64_t mask = BitsFrom(span.begin);
+  for (; word != last; ++word, mask = kAllBits) *word = value ? *word | mask : *word & ~mask;
+  mask &= BitsUpTo(span.end - 1);
+  *word = value ? *word | mask : *word & ~mask;
+}
+
+inline int BitGrid::FindRight(Point from, int limit, bool value) const {
+  if (from.x >= limit) return limit;
+  const uint64_t flip = value ? 0 : kAllBits;
+  const uint64_t* word = &words_[WordAt(from)];
+  int base = from.x & ~63;
+  uint64_t bits = (*word ^ flip) & BitsFrom(from.x);
+  while (bits == 0) {
+    base += 64;
+    if (base >= limit) return limit;
+    bits = *++word ^ flip;
+  }
+  return std::min(limit, base + std::countr_zero(bits));
+}
+
+inline int BitGrid::FindLeft(Point from, bool value) const {
+  if (from.x < 0) return -1;
+  const uint64_t flip = value ? 0 : kAllBits;
+  const uint64_t* word = &words_[WordAt(from)];
+  int base = from.x & ~63;
+  uint64_t bits = (*word ^ flip) & BitsUpTo(from.x);
+  while (bits == 0) {
+    base -= 64;
+    if (base < 0) return -1;
+    bits = *--word ^ flip;
+  }
+  return base + 63 - std::countl_zero(bits);
+}
 
 }  // namespace kakomi

@@ -29,7 +29,7 @@ struct LoopScratch {
   InsideFinder inside;
   std::vector<HeadOn> head_ons;
   std::vector<PendingCut> cuts;
-  std::vector<Direction> steps;
+  std::vector<Leg> legs;
   std::vector<ClosedLoop> loops;
   std::vector<Span> spans;
 
@@ -72,15 +72,18 @@ void CutTrails(World& world, LoopScratch& scratch) {
 
 // The closing entry's own arrival belongs to the tail, so the loop starts with the entry after it.
 void RecordLoop(const Player& player, int closing_entry, LoopScratch& scratch) {
-  scratch.steps.clear();
-  for (int entry = closing_entry + 1; entry < player.trail.size(); ++entry) {
-    scratch.steps.push_back(player.trail[entry].arrival);
+  const Trail& trail = player.trail;
+  scratch.legs.clear();
+  for (int first = closing_entry + 1, end = first; first < trail.size(); first = end) {
+    const Direction direction = trail[first].arrival;
+    while (end < trail.size() && trail[end].arrival == direction) ++end;
+    scratch.legs.push_back({direction, end - first});
   }
-  scratch.steps.push_back(player.stepped);
+  scratch.legs.push_back({player.stepped, 1});
   const size_t first_span = scratch.spans.size();
-  scratch.inside.Find(player.head, scratch.steps, scratch.spans);
-  scratch.loops.push_back({player.seat, static_cast<int>(scratch.steps.size()), first_span,
-                           scratch.spans.size() - first_span});
+  scratch.inside.Find(player.head, scratch.legs, scratch.spans);
+  scratch.loops.push_back(
+      {player.seat, trail.size() - closing_entry, first_span, scratch.spans.size() - first_span});
 }
 
 void CloseLoops(World& world, LoopScratch& scratch) {

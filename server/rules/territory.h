@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kakomi/grid/bit_grid.h"
 #include "kakomi/grid/cell.h"
 #include "kakomi/grid/chunks.h"
 #include "kakomi/grid/zeroed_array.h"
@@ -38,12 +39,15 @@ class Territory {
 
   const ChunkLayout& layout() const { return layout_; }
   uint32_t hash() const { return hash_; }
-  uint32_t ChunkHash(ChunkId chunk) const { return chunks_[chunk].hash; }
-  bool IsUnowned(ChunkId chunk) const { return chunks_[chunk].owned_cells == 0; }
+  uint32_t ChunkHash(ChunkId chunk) const { return chunk_hashes_[chunk]; }
+  bool IsUnowned(ChunkId chunk) const { return owned_cells_[chunk] == 0; }
 
   // Gives `span` to `owner`, keeps the scores of `players` (indexed by seat) true, and appends the
   // cells that changed hands to `changed`.
   void Paint(Span span, SeatId owner, absl::Span<Player> players, std::vector<Span>& changed);
+  // The same for the cells of `spans` that are set in `floor`.
+  void Paint(absl::Span<const Span> spans, const BitGrid& floor, SeatId owner,
+             absl::Span<Player> players, std::vector<Span>& changed);
 
   // Appends the cells of `seat` to `spans`, in order. It searches only chunks where the seat has
   // owned a cell since it last came up empty there.
@@ -52,9 +56,9 @@ class Territory {
   void ForgetChunks(SeatId seat);
 
  private:
-  struct Chunk {
-    uint32_t hash;
-    uint32_t owned_cells;
+  struct WordRange {
+    uint32_t begin = UINT32_MAX;
+    uint32_t end = 0;
   };
 
   void Transfer(Span run, SeatId from, SeatId to);
@@ -63,8 +67,10 @@ class Territory {
   ChunkLayout layout_;
   size_t words_per_seat_;
   ZeroedArray<SeatId> owners_;
-  ZeroedArray<Chunk> chunks_;
+  ZeroedArray<uint32_t> chunk_hashes_;
+  ZeroedArray<uint16_t> owned_cells_;     // In each chunk.
   ZeroedArray<uint64_t> chunks_of_seat_;  // One bit for each seat and chunk.
+  std::vector<WordRange> words_of_seat_;  // Outside these, a seat has no bit set.
   uint32_t hash_ = 0;
 };
 

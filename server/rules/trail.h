@@ -39,6 +39,12 @@ class Trail {
     return cell;
   }
 
+  // Drops every entry, without the cost of unhashing each.
+  void Clear() {
+    first_step_ = end_step_;
+    hash_ = 0;
+  }
+
   void KeepNewest(int count) {
     while (size() > count) DropOldest();
   }

@@ -64,6 +64,10 @@ void World::ExtendTrail(SeatId seat) {
 void World::TrimTrail(SeatId seat, int keep) {
   KAKOMI_CHECK(keep >= 0);
   Trail& trail = players_[seat].trail;
+  if (keep == 0) {
+    for (int entry = 0; entry < trail.size(); ++entry) marks_[trail[entry].cell] = {};
+    trail.Clear();
+  }
   while (trail.size() > keep) marks_[trail.DropOldest()] = {};
 }
 
@@ -86,11 +90,7 @@ void World::Withdraw(SeatId seat) {
 
 void World::Award(SeatId owner, absl::Span<const Span> spans, int loop_length) {
   const auto first = static_cast<uint32_t>(events_.spans.size());
-  for (const Span& span : spans) {
-    arena_->floor().ForEachRun(span, [&](Span run) {
-      territory_.Paint(run, owner, absl::MakeSpan(players_), events_.spans);
-    });
-  }
+  territory_.Paint(spans, arena_->floor(), owner, absl::MakeSpan(players_), events_.spans);
   const auto count = static_cast<uint32_t>(events_.spans.size()) - first;
   if (count > 0 || loop_length > 0) events_.paints.push_back({owner, loop_length, first, count});
 }

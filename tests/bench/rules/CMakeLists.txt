@@ -1,0 +1,3 @@
+kakomi_benchmark(capture Kakomi::sync)
+target_sources(capture_bench PRIVATE queue_fill.cc)
+kakomi_benchmark(home Kakomi::rules)
