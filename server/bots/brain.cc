@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "kakomi/bots/planning_brains.h"
 #include "kakomi/bots/simple_brains.h"
 
 namespace kakomi {
@@ -15,8 +16,12 @@ struct NamedBrain {
 };
 
 constexpr NamedBrain kNamedBrains[] = {
-    {"random", MakeRandomBrain},    {"easy", MakeSquaresBrain},    {"hard", MakeSquaresBrain},
-    {"cautious", MakeSquaresBrain}, {"squares", MakeSquaresBrain},
+    {"random", MakeRandomBrain},
+    {"easy", [](uint64_t seed) { return MakePlanningBrain(kEasy, seed); }},
+    {"hard", [](uint64_t seed) { return MakePlanningBrain(kHard, seed); }},
+    {"cautious", [](uint64_t seed) { return MakePlanningBrain(kCautious, seed); }},
+    {"homebody", MakeHomebodyBrain},
+    {"squares", MakeSquaresBrain},
 };
 
 }  // namespace
@@ -30,8 +35,5 @@ absl::StatusOr<std::unique_ptr<Brain>> MakeBrain(const std::string& name, uint64
                                           "\"; choose from ",
                                           absl::StrJoin(kNamedBrains, ", ", append_name)));
 }
-
-// No brain needs the graph yet.
-void PrepareBots(const std::shared_ptr<const Arena>& /*arena*/) {}
 
 }  // namespace kakomi

@@ -25,8 +25,9 @@ class Brain {
                            absl::Span<const Direction> committed) = 0;
 };
 
-// "random", "easy" and "hard" are opponents. "cautious" minds the seat of a player who is away, and
-// "squares" makes load at next to no cost. The error lists the names.
+// "random", "easy" and "hard" are opponents. "cautious" minds the seat of a player who is away,
+// "homebody" makes one capture and stays there, and "squares" makes load at next to no cost. The
+// error lists the names.
 absl::StatusOr<std::unique_ptr<Brain>> MakeBrain(const std::string& name, uint64_t seed);
 
 // Builds the navigation graph that all brains share for as long as `arena` lives. Call it at

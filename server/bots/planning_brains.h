@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "kakomi/bots/brain.h"
+#include "kakomi/bots/temperament.h"
+
+namespace kakomi {
+
+// `temperament` must outlive the brain.
+std::unique_ptr<Brain> MakePlanningBrain(const Temperament& temperament, uint64_t seed);
+
+// Makes one capture and then stays on its own ground, where it cannot be cut. A bot that only
+// hunts, or that freezes when a rival is near, loses to it.
+std::unique_ptr<Brain> MakeHomebodyBrain(uint64_t seed);
+
+}  // namespace kakomi
