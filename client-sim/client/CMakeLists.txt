@@ -1,1 +1,1 @@
-kakomi_library(client PUBLIC Kakomi::bots)
+kakomi_library(client PUBLIC Kakomi::bots PRIVATE Boost::headers OpenSSL::SSL Threads::Threads)

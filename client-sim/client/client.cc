@@ -128,7 +128,8 @@ void Client::OnTime(Time now) {
 
 Time Client::next_deadline() const {
   if (state_ != ClientState::kInRoom) return step_deadline_;
-  return std::min({PingTime(), SilenceLimit(), pilot_ ? pilot_->deadline() : kNever});
+  return std::min(
+      {step_deadline_, PingTime(), SilenceLimit(), pilot_ ? pilot_->deadline() : kNever});
 }
 
 void Client::SetState(ClientState state) {

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <string>
+
+#include "kakomi/client/event_loop.h"
+#include "kakomi/client/server_address.h"
+#include "kakomi/client/transport.h"
+
+namespace boost::asio::ssl {
+class context;
+}
+
+namespace kakomi::client {
+
+// How to reach one server. Copies are cheap, and share their TLS settings across threads.
+class Dialer {
+ public:
+  // `server` is as for ParseServerAddress. TLS checks the certificate and the host name against the
+  // system's authorities, or against those of the PEM file `ca_file` alone.
+  static absl::StatusOr<Dialer> Create(const std::string& server, const std::string& ca_file = "");
+
+  const ServerAddress& address() const { return *address_; }
+
+  std::shared_ptr<Transport> Dial(EventLoop& loop, Transport::Listener& listener) const;
+
+ private:
+  friend class SocketTransport;
+
+  Dialer() = default;
+
+  std::shared_ptr<const ServerAddress> address_;
+  std::shared_ptr<boost::asio::ssl::context> tls_;
+};
+
+}  // namespace kakomi::client

@@ -1,0 +1,59 @@
+#include "kakomi/client/online_client.h"
+
+#include <utility>
+
+namespace kakomi::client {
+
+OnlineClient::OnlineClient(EventLoop& loop, Dialer dialer, ClientOptions options,
+                           Observer* observer, Distance distance)
+    : loop_(loop),
+      dialer_(std::move(dialer)),
+      distance_(distance),
+      random_(~options.seed),
+      timer_(loop, [this] { OnTimer(); }),
+      client_(std::move(options), *this, observer) {
+  client_.Start(Clock::now());
+  FollowDeadline();
+}
+
+OnlineClient::~OnlineClient() {
+  if (transport_) transport_->Close();
+}
+
+void OnlineClient::Cut() { OnClosed(absl::UnavailableError("the connection was cut")); }
+
+void OnlineClient::Connect() {
+  const bool near = distance_.round_trip + distance_.jitter == Duration::zero();
+  transport_ = near ? dialer_.Dial(loop_, *this)
+                    : DialFromAfar(loop_, dialer_, distance_, random_.Next(), *this);
+}
+
+void OnlineClient::Send(absl::string_view frames) {
+  transport_->Send(frames);
+  // The game calls Leave on the client itself, and only its message shows here.
+  FollowDeadline();
+}
+
+void OnlineClient::Close() { std::exchange(transport_, nullptr)->Close(); }
+
+void OnlineClient::OnOpen() {
+  client_.OnConnected(Clock::now());
+  FollowDeadline();
+}
+
+void OnlineClient::OnBytes(absl::string_view bytes) {
+  client_.OnBytes(bytes, Clock::now());
+  FollowDeadline();
+}
+
+void OnlineClient::OnClosed(const absl::Status& cause) {
+  client_.OnDisconnected(cause, Clock::now());
+  FollowDeadline();
+}
+
+void OnlineClient::OnTimer() {
+  client_.OnTime(Clock::now());
+  FollowDeadline();
+}
+
+}  // namespace kakomi::client
