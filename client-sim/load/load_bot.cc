@@ -1,0 +1,120 @@
+#include "kakomi/load/load_bot.h"
+
+#include <absl/strings/str_cat.h>
+#include <unistd.h>
+
+#include <ctime>
+
+#include "kakomi/client/printable.h"
+#include "kakomi/match/access_token.h"
+
+namespace kakomi::load {
+namespace {
+
+using client::ClientState;
+using client::Clock;
+
+constexpr std::chrono::seconds kJoinPatience{5};
+constexpr std::chrono::seconds kRetirePatience{15};
+constexpr std::chrono::milliseconds kRetireCheck{20};
+constexpr int kTokenSeconds = 24 * 60 * 60;
+
+uint64_t SeedOf(const BotPlan& plan, int number) { return Random(plan.seed).Next() + number; }
+
+// A subject holds one seat, so two generators must not share any.
+std::string MintToken(const BotPlan& plan, const std::string& name) {
+  static const std::string run =
+      absl::StrCat(absl::Hex(Random(Clock::now().time_since_epoch().count() ^ getpid()).Next()));
+  return MintAccessToken({.subject = absl::StrCat(name, "-", run),
+                          .name = name,
+                          .audience = plan.auth_audience,
+                          .expires_unix_seconds = std::time(nullptr) + kTokenSeconds},
+                         plan.auth_secret);
+}
+
+client::ClientOptions OptionsOf(const BotPlan& plan, int number) {
+  const std::string name = absl::StrCat("load-", number);
+  Random random(SeedOf(plan, number));
+  client::ClientOptions options;
+  options.request = client::QuickMatch(name, plan.auth_secret.empty() ? "" : MintToken(plan, name));
+  if (!plan.room.empty()) options.request.mutable_join()->set_code(plan.room);
+  options.join_patience = kJoinPatience;
+  options.seed = random.Next();
+  options.make_brain = [&plan, random]() mutable { return *MakeBrain(plan.brain, random.Next()); };
+  return options;
+}
+
+}  // namespace
+
+LoadBot::LoadBot(client::EventLoop& loop, const BotPlan& plan, int number, Timings& timings)
+    : plan_(plan),
+      timings_(timings),
+      online_(loop, plan.dialer, OptionsOf(plan, number), this, plan.distance),
+      timer_(loop, [this] { OnTimer(); }),
+      random_(~SeedOf(plan, number)) {}
+
+void LoadBot::Retire() {
+  if (retiring_) return;
+  retiring_ = true;
+  online_.client().DismissBrain();
+  give_up_time_ = Clock::now() + kRetirePatience;
+  timer_.WakeBy(Clock::now());
+}
+
+void LoadBot::OnTimer() {
+  if (stopped()) return;
+  const client::Time now = Clock::now();
+  client::Client& client = online_.client();
+  const bool seated = client.state() == ClientState::kInRoom;
+  if (!retiring_) {
+    if (seated) online_.Cut();
+    next_drop_ = std::max(next_drop_ + plan_.drop_every, now);
+    return timer_.WakeBy(next_drop_);
+  }
+  if (now < give_up_time_ && (!seated || client.steering().turns_under_way() > 0)) {
+    return timer_.WakeBy(now + kRetireCheck);
+  }
+  gave_up_ = !seated;
+  client.Leave(now);
+}
+
+void LoadBot::OnSnapshot() {
+  if (plan_.drop_every == client::Duration::zero() || next_drop_ != client::kNever) return;
+  // The first drop comes at a random moment, so that the bots do not all drop together.
+  next_drop_ = Clock::now() + plan_.drop_every * (1 + random_.Below(1000)) / 1000;
+  timer_.WakeBy(next_drop_);
+}
+
+void LoadBot::OnDiff(const v1::Diff& /*diff*/, std::optional<client::Duration> gap) {
+  if (gap) timings_.tick_gap.Add(*gap);
+}
+
+void LoadBot::OnTurnApplied(client::Duration lead) { timings_.turn_lead.Add(lead); }
+
+void LoadBot::OnDesync(const absl::Status& cause) {
+  if (!first_desync_.empty()) return;
+  first_desync_ =
+      absl::StrCat("desync in match ", client::Printable(online_.client().mirror().match_id()),
+                   ": ", cause.message());
+}
+
+void LoadBot::AddTo(Counts& counts) const {
+  const client::Client& client = online_.client();
+  const bool joined = client.stats().joins > 0;
+  counts.stats += client.stats();
+  counts.joined += joined;
+  counts.without_capture += joined && client.stats().captures == 0;
+  counts.joining += client.state() == ClientState::kJoining;
+  counts.in_room += client.state() == ClientState::kInRoom;
+  counts.reconnecting += client.state() == ClientState::kReconnecting;
+  counts.leaving += client.state() == ClientState::kLeaving;
+  if (client.has_match()) counts.tick_rate = client.mirror().info().tick_rate;
+  if (!first_desync_.empty()) counts.Note(first_desync_);
+  if (!gave_up_ && client.outcome().ok()) return;
+  ++(joined ? counts.lost : counts.failed);
+  counts.Note(absl::StrCat(joined ? "lost: " : "could not join: ",
+                           gave_up_ ? "the server was still out of reach when the run ended"
+                                    : client::Printable(client.outcome().message())));
+}
+
+}  // namespace kakomi::load
