@@ -1,1 +1,4 @@
 add_subdirectory(client)
+add_subdirectory(load)
+add_subdirectory(play)
+add_subdirectory(cli)

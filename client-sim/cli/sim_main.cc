@@ -1,0 +1,3 @@
+#include "kakomi/cli/run_sim.h"
+
+int main(int argc, char** argv) { return kakomi::RunSim(argc, argv); }
