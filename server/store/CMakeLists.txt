@@ -1,1 +1,3 @@
-kakomi_library(store PUBLIC Kakomi::match)
+kakomi_library(store
+  PUBLIC Kakomi::match
+  PRIVATE SQLite::SQLite3 Threads::Threads ZLIB::ZLIB zstd::libzstd_shared)

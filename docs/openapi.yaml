@@ -1,0 +1,260 @@
+openapi: 3.0.3
+info:
+  title: Kakomi HTTP API
+  version: "1"
+  description: |
+    Served on `--http`. Names and tags are text that strangers typed: never show them as markup.
+    With `--data-dir none`, the routes tagged `results` answer 404.
+servers:
+  - url: /
+security:
+  - {}
+  - adminToken: []
+
+paths:
+  /api/v1/results:
+    get:
+      tags: [results]
+      operationId: listResults
+      summary: The feed of results
+      description: |
+        Each match appears once, when it ends. In an endless match each person's stay appears once:
+        in an entry of its own when they leave, or in the match's entry if they were there to its
+        end. To miss nothing, keep `next_cursor` and pass it as `cursor` next time.
+
+        The feed has the public matches; with `code`, that room's alone; with the admin token, all.
+      parameters:
+        - name: cursor
+          in: query
+          description: Start after this entry, in the order asked for.
+          schema: {type: string}
+        - name: order
+          in: query
+          schema: {type: string, enum: [oldest, newest], default: oldest}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/code"
+      responses:
+        "200":
+          description: A page. It may be shorter than `limit` if its matches are large.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results, next_cursor, more]
+                properties:
+                  results:
+                    type: array
+                    items: {$ref: "#/components/schemas/Result"}
+                  next_cursor: {type: string}
+                  more: {type: boolean, description: Another page is there already.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooManyWrongCodes"}
+
+  /api/v1/results/{match_id}:
+    get:
+      tags: [results]
+      operationId: getResult
+      summary: The result of one match that has ended
+      parameters:
+        - $ref: "#/components/parameters/matchId"
+        - $ref: "#/components/parameters/code"
+      responses:
+        "200":
+          description: The match's entry in the feed.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Result"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooManyWrongCodes"}
+
+  /api/v1/replays/{match_id}:
+    get:
+      tags: [results]
+      operationId: downloadReplay
+      summary: A match's replay, as a file for `kakomi-tool replay`
+      description: To watch it instead, send `WatchReplay` on a game connection.
+      parameters:
+        - $ref: "#/components/parameters/matchId"
+        - $ref: "#/components/parameters/code"
+      responses:
+        "200":
+          description: The file `MATCH_ID.replay`.
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooManyWrongCodes"}
+
+  /api/v1/leaderboard:
+    get:
+      tags: [results]
+      operationId: getLeaderboard
+      summary: The best people of public matches
+      description: |
+        By `rating`, an entry is a subject of access tokens. By `score`, an entry is one stay in one
+        match, as on an arcade's high-score table, which needs no tokens. Bots are on neither.
+      parameters:
+        - name: by
+          in: query
+          description: The default is `rating` once anybody has one, and `score` until then.
+          schema: {type: string, enum: [rating, score]}
+        - $ref: "#/components/parameters/limit"
+        - name: offset
+          in: query
+          schema: {type: integer, minimum: 0, maximum: 100000, default: 0}
+      responses:
+        "200":
+          description: A page, the best first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [by, entries, more]
+                properties:
+                  by: {type: string, enum: [rating, score]}
+                  entries:
+                    type: array
+                    items:
+                      oneOf:
+                        - $ref: "#/components/schemas/Rating"
+                        - $ref: "#/components/schemas/HighScore"
+                  more: {type: boolean}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+
+components:
+  securitySchemes:
+    adminToken: {type: http, scheme: bearer}
+
+  parameters:
+    matchId:
+      name: match_id
+      in: path
+      required: true
+      schema: {type: string}
+    code:
+      name: code
+      in: query
+      description: A private room's code. Wrong ones count against the same limit as in joining.
+      schema: {type: string}
+    limit:
+      name: limit
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 200, default: 50}
+
+  responses:
+    BadRequest:
+      description: A parameter is wrong.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+    Unauthorized:
+      description: The bearer token is not the admin token.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+    NotFound:
+      description: There is no such thing, or it is private and the code is missing or wrong.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+    TooManyWrongCodes:
+      description: Too many wrong codes have come from this address.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+
+  schemas:
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error: {type: string, description: A sentence for a person.}
+
+    Result:
+      type: object
+      required: [cursor, kind, match_id, map, rules, private, endless, tick_rate, ticks, started_at,
+                 ended_at, replay, players]
+      properties:
+        cursor: {type: string}
+        kind:
+          type: string
+          enum: [finished, stopped, failed, stay]
+          description: |
+            `finished`: the match ran its time. `stopped`: its last person left, or an operator
+            ended it. `failed`: it met a fault or could not be recovered, and has no players.
+            `stay`: one person left an endless match.
+        match_id: {type: string}
+        map: {type: string}
+        rules: {type: string}
+        private: {type: boolean}
+        code: {type: string, description: Of a private match's room.}
+        endless: {type: boolean}
+        tick_rate: {type: integer}
+        ticks: {type: integer}
+        started_at: {type: string, format: date-time}
+        ended_at: {type: string, format: date-time}
+        replay: {$ref: "#/components/schemas/ReplayPath"}
+        players:
+          type: array
+          description: The best first.
+          items: {$ref: "#/components/schemas/Stay"}
+
+    Stay:
+      type: object
+      required: [rank, name, colour, tag, bot, points, score, knockouts, captures, joined_tick,
+                 left_tick]
+      properties:
+        rank: {type: integer, description: From 1; 0 in an entry of the kind `stay`.}
+        name: {type: string}
+        subject: {$ref: "#/components/schemas/Subject"}
+        colour: {type: integer, minimum: 1, maximum: 16}
+        tag: {type: string}
+        bot: {type: boolean}
+        points: {type: integer, format: int64, description: Its score summed over the ticks.}
+        score: {type: integer, description: The cells that it owned last.}
+        knockouts: {type: integer}
+        captures: {type: integer}
+        joined_tick: {type: integer}
+        left_tick: {type: integer}
+
+    Rating:
+      type: object
+      required: [rank, name, rating, matches, wins]
+      properties:
+        rank: {type: integer}
+        name: {type: string, description: In its latest rated match.}
+        subject: {$ref: "#/components/schemas/Subject"}
+        rating: {type: integer, description: Elo; it starts at 1500.}
+        matches: {type: integer}
+        wins: {type: integer, description: Matches in which no rated person did better.}
+
+    HighScore:
+      type: object
+      required: [rank, name, score, points, knockouts, match_id, map, rules, ended_at, replay]
+      properties:
+        rank: {type: integer}
+        name: {type: string}
+        subject: {$ref: "#/components/schemas/Subject"}
+        score: {type: integer}
+        points: {type: integer, format: int64}
+        knockouts: {type: integer}
+        match_id: {type: string}
+        map: {type: string}
+        rules: {type: string}
+        ended_at: {type: string, format: date-time}
+        replay: {$ref: "#/components/schemas/ReplayPath"}
+
+    Subject:
+      type: string
+      description: Of the player's access token. Only for the admin token, and if there was one.
+
+    ReplayPath:
+      type: string
+      nullable: true
+      description: Where to download the replay, or null if none is kept.
+      example: /api/v1/replays/5f1c9a0e7b3d48c2a6e01b94

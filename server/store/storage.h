@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kakomi/match/recorder.h"
+#include "kakomi/match/venue.h"
+#include "kakomi/store/storage_options.h"
+#include "kakomi/store/storage_state.h"
+
+namespace kakomi {
+
+class ResultsReader;
+class Shard;
+
+// A server's data folder: journals, replays and results. It must outlive the shards.
+class Storage {
+ public:
+  // Locks the folder, making it if need be, and recovers the rooms that were running. They keep
+  // their own maps and settings, whatever the catalog and the number of shards are now.
+  static absl::StatusOr<std::unique_ptr<Storage>> Open(StorageOptions options,
+                                                       const Catalog& catalog, int shard_count);
+  // Without Close, it leaves the folder as a crash would.
+  ~Storage();
+
+  Recorder& recorder(int shard);
+  // Give each to Shard::Restore of any shard, before clients connect.
+  std::vector<RecoveredRoom> TakeRecovered();
+
+  // For Hub::open_replay. Any thread may call this and the next two.
+  std::unique_ptr<Venue> OpenReplay(Shard& shard, const v1::WatchReplay& request);
+  ResultsReader& results();
+  StorageState State() const;
+
+  // In a simulation, does a second's background work: syncs, archives, reclaims.
+  void Maintain();
+
+  // Once the shards have stopped, writes out what is left. Rooms stay for the next start.
+  absl::Status Close();
+
+ private:
+  struct Parts;
+
+  explicit Storage(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace kakomi
