@@ -1,1 +1,68 @@
-document.body.textContent = "Kakomi";
+import { h } from "./dom.js";
+import { letGamepadConfirm } from "./game/input.js";
+import { hashOf, parseRoute, type Route } from "./route.js";
+import { homeScreen } from "./screens/home.js";
+import { leaderboardScreen } from "./screens/leaderboard.js";
+import { liveScreen } from "./screens/live.js";
+import { newRoomScreen } from "./screens/new_room.js";
+import { playScreen } from "./screens/play.js";
+import { resultsScreen } from "./screens/results.js";
+import type { Screen } from "./screens/screen.js";
+import { emptyState, shell } from "./screens/shell.js";
+import { replayScreen, spectateScreen } from "./screens/watch.js";
+import { accessToken, heldSeat, playerName } from "./storage.js";
+import { applyTheme } from "./theme.js";
+
+function screenFor({ path: [section, id], query }: Route): Screen {
+  const code = query.get("code") ?? "";
+  // A token may carry the name, so one who comes with a token is not asked.
+  const named = playerName.get() !== "" || accessToken.get() !== "";
+  switch (section) {
+    case undefined:
+      return homeScreen();
+    case "play":
+      return named ? playScreen({ case: undefined }) : homeScreen();
+    case "room":
+      if (id === undefined) return newRoomScreen;
+      return named ? playScreen({ case: "code", value: id }) : homeScreen(id);
+    case "watch":
+      if (id !== undefined) return spectateScreen({ case: "matchId", value: id });
+      return code === "" ? liveScreen : spectateScreen({ case: "code", value: code });
+    case "replay":
+      return id === undefined ? resultsScreen(code) : replayScreen(id, code);
+    case "leaderboard":
+      return leaderboardScreen(query.get("by") ?? "");
+    default:
+      return () => shell("", h("main", "sheet", emptyState("There is no such page.")));
+  }
+}
+
+let current = new AbortController();
+
+function show(screen: Screen): void {
+  current.abort();
+  current = new AbortController();
+  document.body.replaceChildren(screen({ signal: current.signal, show }));
+  document.querySelector<HTMLElement>("[autofocus]")?.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function followHash(): void {
+  const route = parseRoute(location.hash);
+  const token = route.query.get("token");
+  if (token !== null) {
+    // Out of the address bar, so that a shared link does not give it away.
+    accessToken.set(token);
+    route.query.delete("token");
+    history.replaceState(null, "", hashOf(route.path, Object.fromEntries(route.query)));
+  }
+  show(screenFor(route));
+}
+
+addEventListener("hashchange", () => {
+  heldSeat.forget();
+  followHash();
+});
+applyTheme();
+letGamepadConfirm();
+followHash();

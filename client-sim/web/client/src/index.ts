@@ -1,2 +1,11 @@
 export * from "./gen/kakomi/v1/state_pb.js";
 export * from "./gen/kakomi/v1/wire_pb.js";
+export { Arena, DIRECTIONS, neighbour, opposite, type Point, type Span } from "./arena.js";
+export { Client, type ClientEvents, type PendingTurn } from "./client.js";
+export type { ConnectionOptions, ConnectionState, SocketLike } from "./connection.js";
+export { MessageReader } from "./message_reader.js";
+export { Mirror, type Capture, type MirrorPlayer, type TickEvents } from "./mirror.js";
+export { ProtocolError } from "./protocol_error.js";
+export { CHUNK_SIDE, Territory } from "./territory.js";
+export { TickClock } from "./tick_clock.js";
+export { Trail } from "./trail.js";

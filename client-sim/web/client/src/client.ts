@@ -1,0 +1,287 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { Arena } from "./arena.js";
+import {
+  Connection,
+  type ConnectionOptions,
+  type ConnectionState,
+  type Request,
+} from "./connection.js";
+import { Emitter } from "./emitter.js";
+import type { Diff, Direction, Overview, Snapshot } from "./gen/kakomi/v1/state_pb.js";
+import * as wire from "./gen/kakomi/v1/wire_pb.js";
+import { Mirror, type MirrorPlayer, type TickEvents } from "./mirror.js";
+import { check, ProtocolError } from "./protocol_error.js";
+import { TickClock } from "./tick_clock.js";
+
+export interface ClientEvents {
+  state: ConnectionState;
+  welcome: wire.Welcome;
+  /** A seat, or a place to watch from. It comes again after each reconnection. */
+  joined: wire.Joined;
+  /** A new mirror has replaced the last: a new match, a seek, a resume or a repair. */
+  snapshot: Mirror;
+  tick: TickEvents;
+  turnReport: wire.TurnReport;
+  matchEnd: wire.MatchEnd;
+  overview: Overview;
+  matchList: wire.MatchList;
+  replayStatus: wire.ReplayStatus;
+  /** The client was turned away, or is no longer in its match. It may ask again unless closed. */
+  refused: wire.Error;
+  /** An error that needs no action, such as a restart that the client will ride out. */
+  notice: wire.Error;
+  /** The mirror went wrong, and a new snapshot has been asked for. */
+  desync: ProtocolError;
+}
+
+/** A turn that was sent, and has been neither applied nor refused. */
+export interface PendingTurn {
+  readonly id: number;
+  readonly direction: Direction;
+  readonly tick: number;
+}
+
+const { ErrorCode } = wire;
+const PASSING = new Set([
+  ErrorCode.TIMEOUT,
+  ErrorCode.SHUTTING_DOWN,
+  ErrorCode.SERVER_FULL,
+  ErrorCode.RATE_LIMITED,
+]);
+const ENDS_STAY = new Set([
+  ErrorCode.REPLACED,
+  ErrorCode.IDLE,
+  ErrorCode.KICKED,
+  ErrorCode.MATCH_FAILED,
+  ErrorCode.ROOM_CLOSED,
+  ErrorCode.SEAT_GONE,
+]);
+
+/** Plays or watches one match at a time, and gets back into it after a dropped connection. */
+export class Client extends Emitter<ClientEvents> {
+  readonly clock = new TickClock();
+  welcome: wire.Welcome | undefined;
+  /** Undefined while the client is in no match, or on its way back into one. */
+  joined: wire.Joined | undefined;
+  /** The latest state. It stays while the connection is down. */
+  mirror: Mirror | undefined;
+  /** 0 for a spectator. */
+  seat = 0;
+  replayStatus: wire.ReplayStatus | undefined;
+  pendingTurns: readonly PendingTurn[] = [];
+  private readonly connection: Connection;
+  /** What gets the client in, on this connection or the next. */
+  private entry: Request | undefined;
+  private arena: Arena | undefined;
+  private lastTurnId = 0;
+
+  /** `url` is such as "ws://localhost:8080/ws". Requests may be made at once. */
+  constructor(url: string, options: ConnectionOptions = {}) {
+    super();
+    this.connection = new Connection(url, options, {
+      onState: (state) => this.onState(state),
+      onMessage: (message) => this.onMessage(message),
+      onRoundTrip: (ms) => this.clock.noteRoundTrip(ms),
+    });
+  }
+
+  get state(): ConnectionState {
+    return this.connection.state;
+  }
+
+  /** Undefined for a spectator, and for one who came too late and waits for the next match. */
+  get me(): MirrorPlayer | undefined {
+    return this.mirror?.players.get(this.seat);
+  }
+
+  join(value: MessageInitShape<typeof wire.JoinSchema>): void {
+    this.enter({ case: "join", value });
+  }
+
+  /** Takes a seat back in a new process or page. Within one, the client does so by itself. */
+  resume(resumeToken: Uint8Array): void {
+    this.enter({ case: "resume", value: { resumeToken } });
+  }
+
+  spectate(value: MessageInitShape<typeof wire.SpectateSchema> = {}): void {
+    this.enter({ case: "spectate", value });
+  }
+
+  watchReplay(value: MessageInitShape<typeof wire.WatchReplaySchema>): void {
+    this.enter({ case: "watchReplay", value });
+  }
+
+  /** Aims a turn at the first tick that it can reach. Returns undefined if it cannot be sent. */
+  turn(direction: Direction): PendingTurn | undefined {
+    if (!this.joined || !this.mirror) return undefined;
+    const first = Math.max(this.mirror.tick, this.pendingTurns.at(-1)?.tick ?? 0) + 1;
+    const aimed = this.clock.nextOpenTick(performance.now());
+    // After a stall the clock runs ahead of the server, which refuses what is two seconds off.
+    const furthest = this.mirror.tick + Math.ceil(1.5 * this.mirror.settings.tickRate);
+    const tick = Math.max(first, Math.min(aimed, furthest));
+    const turn = { id: ++this.lastTurnId, direction, tick };
+    this.connection.send({ case: "turn", value: turn });
+    this.pendingTurns = [...this.pendingTurns, turn];
+    return turn;
+  }
+
+  startMatch(): void {
+    this.sendInMatch({ case: "startMatch", value: {} });
+  }
+
+  look(value: MessageInitShape<typeof wire.LookSchema>): void {
+    this.sendInMatch({ case: "look", value });
+  }
+
+  controlReplay(value: MessageInitShape<typeof wire.ReplayControlSchema>): void {
+    this.sendInMatch({ case: "replayControl", value });
+  }
+
+  /** The answer is a "matchList" event. Call it from "welcome" on. */
+  listMatches(): void {
+    this.connection.send({ case: "listMatches", value: {} });
+  }
+
+  /** Gives up the seat, and closes. */
+  leave(): void {
+    if (this.entry) this.connection.send({ case: "leave", value: {} });
+    this.close();
+  }
+
+  /** Closes for good. The server keeps the seat for its grace period. */
+  close(): void {
+    this.connection.close();
+  }
+
+  private enter(entry: Request): void {
+    if (this.state === "closed") throw new Error("This client is closed: make another.");
+    if (this.entry) throw new Error("This client is in a match already: make another.");
+    this.entry = entry;
+    this.replayStatus = undefined;
+    this.connection.send(entry);
+  }
+
+  private sendInMatch(request: Request): void {
+    if (this.joined) this.connection.send(request);
+  }
+
+  private onState(state: ConnectionState): void {
+    this.joined = undefined;
+    this.pendingTurns = [];
+    if (state === "open" && this.entry) this.connection.send(this.entry);
+    this.emit("state", state);
+  }
+
+  private onMessage({ body }: wire.ServerMessage): void {
+    switch (body.case) {
+      case "diff":
+        return this.onDiff(body.value);
+      case "turnReport":
+        return this.onTurnReport(body.value);
+      case "welcome":
+        return this.emit("welcome", (this.welcome = body.value));
+      case "joined":
+        return this.onJoined(body.value);
+      case "map":
+        this.arena = this.attempt(() => new Arena(body.value));
+        return;
+      case "snapshot":
+        return this.onSnapshot(body.value);
+      case "matchEnd":
+        return this.emit("matchEnd", body.value);
+      case "error":
+        return this.onError(body.value);
+      case "matchList":
+        return this.emit("matchList", body.value);
+      case "overview":
+        return this.emit("overview", body.value);
+      case "replayStatus":
+        this.replayStatus = body.value;
+        this.restartClock();
+        return this.emit("replayStatus", body.value);
+      default:
+    }
+  }
+
+  private onJoined(joined: wire.Joined): void {
+    this.joined = joined;
+    this.seat = joined.seat;
+    if (joined.resumeToken.length > 0) {
+      this.entry = { case: "resume", value: { resumeToken: joined.resumeToken } };
+    } else if (this.replayStatus) {
+      const { paused, speedPercent } = this.replayStatus;
+      this.controlReplay({ paused, speedPercent, seekTick: this.mirror?.tick });
+    }
+    this.emit("joined", joined);
+  }
+
+  private onSnapshot(snapshot: Snapshot): void {
+    const mirror = this.attempt(() => {
+      check(this.arena, "a snapshot came before any map");
+      return new Mirror(this.arena, snapshot);
+    });
+    if (!mirror) return;
+    if (mirror.matchId !== this.mirror?.matchId) this.pendingTurns = [];
+    this.pendingTurns = this.pendingTurns.filter((turn) => turn.tick > mirror.tick);
+    this.mirror = mirror;
+    // A room goes on to new matches, and only the latest can be watched again.
+    const watching = this.entry?.case === "spectate" ? this.entry.value : undefined;
+    if (watching?.target?.case === "matchId") {
+      const target = { case: "matchId", value: mirror.matchId } as const;
+      this.entry = { case: "spectate", value: { accessToken: watching.accessToken, target } };
+    }
+    this.restartClock();
+    this.emit("snapshot", mirror);
+  }
+
+  private onDiff(diff: Diff): void {
+    const { mirror } = this;
+    const events = mirror?.inStep ? this.attempt(() => mirror.applyDiff(diff)) : undefined;
+    if (!events) return;
+    this.clock.noteTick(diff.tick, performance.now());
+    this.emit("tick", events);
+  }
+
+  private onTurnReport(report: wire.TurnReport): void {
+    const applied = report.refusal === wire.TurnRefusal.UNSPECIFIED;
+    if (applied) this.clock.noteTurn(report.earlyMs);
+    // Turns apply in order, so one that is applied settles those before it too.
+    this.pendingTurns = this.pendingTurns.filter(({ id }) =>
+      applied ? id > report.id : id !== report.id,
+    );
+    this.emit("turnReport", report);
+  }
+
+  private onError(error: wire.Error): void {
+    const resuming = !this.joined && this.entry?.case === "resume";
+    if (PASSING.has(error.code) && (error.fatal || resuming)) {
+      this.connection.redial();
+      this.emit("notice", error);
+    } else if (error.fatal || ENDS_STAY.has(error.code) || (this.entry && !this.joined)) {
+      this.entry = this.joined = undefined;
+      this.pendingTurns = [];
+      if (error.fatal) this.close();
+      this.emit("refused", error);
+    } else {
+      this.emit("notice", error);
+    }
+  }
+
+  private restartClock(): void {
+    if (!this.mirror) return;
+    const speed = (this.replayStatus?.speedPercent ?? 100) / 100;
+    const periodMs = 1000 / this.mirror.settings.tickRate / speed;
+    this.clock.restart(this.mirror.tick, periodMs, performance.now());
+  }
+
+  private attempt<Result>(apply: () => Result): Result | undefined {
+    try {
+      return apply();
+    } catch (error) {
+      if (!(error instanceof ProtocolError)) throw error;
+      this.connection.send({ case: "snapshotRequest", value: {} });
+      this.emit("desync", error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,160 @@
+import { create, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import { ClientMessageSchema, type ServerMessage } from "./gen/kakomi/v1/wire_pb.js";
+import { MessageReader } from "./message_reader.js";
+
+/** The part of a WebSocket that is used: a browser's fits, and so does that of the `ws` package. */
+export interface SocketLike {
+  binaryType: string;
+  addEventListener(type: "open" | "close" | "error", listener: () => void): void;
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  send(data: Uint8Array): void;
+  close(): void;
+}
+
+export interface ConnectionOptions {
+  /** The default is the global one, which Node.js has from version 22. */
+  WebSocket?: new (url: string) => SocketLike;
+}
+
+export type ConnectionState = "connecting" | "open" | "reconnecting" | "closed";
+
+export type Request = NonNullable<MessageInitShape<typeof ClientMessageSchema>["body"]>;
+
+interface Listener {
+  /** With "open", Hello has just been sent. */
+  onState(state: ConnectionState): void;
+  onMessage(message: ServerMessage): void;
+  onRoundTrip(ms: number): void;
+}
+
+const PROTOCOL_VERSION = 1;
+const PING_MS = 1000;
+const FIRST_PATIENCE_MS = 10_000;
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 4000;
+const STABLE_AFTER_MS = 5000;
+
+/** A socket that keeps itself alive, and comes back with backoff until it is closed. */
+export class Connection {
+  state: ConnectionState = "connecting";
+  private readonly Socket: new (url: string) => SocketLike;
+  private readonly heartbeat: ReturnType<typeof setInterval>;
+  private retry: ReturnType<typeof setTimeout> | undefined;
+  private socket: SocketLike | undefined;
+  private failures = 0;
+  private dialledAt = 0;
+  private heardAt = 0;
+  private patienceMs = FIRST_PATIENCE_MS;
+  private pingEveryMs = PING_MS;
+  private lastPingId = 0;
+  private pingedAt = 0;
+  private readonly pingTimes = new Map<number, number>();
+
+  constructor(
+    private readonly url: string,
+    options: ConnectionOptions,
+    private readonly listener: Listener,
+  ) {
+    if (!options.WebSocket && typeof WebSocket === "undefined") {
+      throw new Error('There is no WebSocket here: pass { WebSocket } from the "ws" package.');
+    }
+    this.Socket = options.WebSocket ?? WebSocket;
+    this.dial();
+    this.heartbeat = setInterval(() => this.beat(), PING_MS / 4);
+  }
+
+  /** Returns false, and sends nothing, while the socket is down. */
+  send(body: Request): boolean {
+    if (this.state !== "open") return false;
+    this.socket?.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, { body })));
+    return true;
+  }
+
+  /** Gives up this socket, and dials again after a while. */
+  redial(): void {
+    if (!this.socket) return;
+    const lasted = this.state === "open" && performance.now() - this.dialledAt > STABLE_AFTER_MS;
+    if (lasted) this.failures = 0;
+    this.hangUp();
+    // The spread keeps the players of a restarted server from all coming back at once.
+    const longest = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS);
+    this.retry = setTimeout(() => this.dial(), longest * (0.5 + Math.random() / 2));
+    this.setState("reconnecting");
+  }
+
+  close(): void {
+    clearInterval(this.heartbeat);
+    clearTimeout(this.retry);
+    this.hangUp();
+    this.setState("closed");
+  }
+
+  private setState(state: ConnectionState): void {
+    if (state === this.state) return;
+    this.state = state;
+    this.listener.onState(state);
+  }
+
+  private hangUp(): void {
+    const { socket } = this;
+    this.socket = undefined;
+    socket?.close();
+  }
+
+  private dial(): void {
+    const socket = (this.socket = new this.Socket(this.url));
+    const reader = new MessageReader();
+    this.dialledAt = this.heardAt = performance.now();
+    this.patienceMs = FIRST_PATIENCE_MS;
+    this.pingTimes.clear();
+    socket.binaryType = "arraybuffer";
+    socket.addEventListener("open", () => {
+      if (socket !== this.socket) return;
+      this.state = "open";
+      this.send({ case: "hello", value: { version: PROTOCOL_VERSION, deflate: true } });
+      this.listener.onState("open");
+    });
+    socket.addEventListener("message", ({ data }) => {
+      if (socket === this.socket) this.receive(reader, data);
+    });
+    for (const type of ["close", "error"] as const) {
+      socket.addEventListener(type, () => {
+        if (socket === this.socket) this.redial();
+      });
+    }
+  }
+
+  private receive(reader: MessageReader, data: unknown): void {
+    this.heardAt = performance.now();
+    let message: ServerMessage | undefined;
+    try {
+      message = reader.read(new Uint8Array(data as ArrayBuffer));
+    } catch {
+      this.redial();
+      return;
+    }
+    const body = message?.body;
+    if (body?.case === "welcome" && body.value.heartbeatMs > 0) {
+      this.patienceMs = 3 * body.value.heartbeatMs;
+      this.pingEveryMs = Math.min(PING_MS, body.value.heartbeatMs);
+    } else if (body?.case === "pong") {
+      const sentAt = this.pingTimes.get(body.value.id);
+      this.pingTimes.delete(body.value.id);
+      if (sentAt !== undefined) this.listener.onRoundTrip(this.heardAt - sentAt);
+    }
+    if (message) this.listener.onMessage(message);
+    // A hidden tab's timers may fire only once a minute, but its messages still come.
+    this.beat();
+  }
+
+  private beat(): void {
+    const now = performance.now();
+    if (now - this.heardAt > this.patienceMs) {
+      this.redial();
+    } else if (this.state === "open" && now - this.pingedAt >= this.pingEveryMs) {
+      this.pingedAt = now;
+      this.pingTimes.set(++this.lastPingId, now);
+      this.send({ case: "ping", value: { id: this.lastPingId } });
+    }
+  }
+}

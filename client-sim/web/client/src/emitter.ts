@@ -1,0 +1,17 @@
+type Listeners<Events> = { [Name in keyof Events]?: Set<(event: Events[Name]) => void> };
+
+/** Typed events. `Events` maps each name to what its listeners are given. */
+export class Emitter<Events> {
+  private readonly listeners: Listeners<Events> = {};
+
+  /** Returns a function that removes the listener. */
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
+    const listeners = (this.listeners[name] ??= new Set());
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  }
+
+  protected emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
+    for (const listener of [...(this.listeners[name] ?? [])]) listener(event);
+  }
+}

@@ -1,0 +1,247 @@
+import { create } from "@bufbuild/protobuf";
+import { directionOfCode, neighbour, type Arena, type Point, type Span } from "./arena.js";
+import { decodeSpans, decodeTrail } from "./codec.js";
+import {
+  Direction,
+  Phase,
+  ProfileSchema,
+  StatusSchema,
+  type CaptureStyle,
+  type Diff,
+  type Player,
+  type Profile,
+  type Settings,
+  type Snapshot,
+  type Status,
+} from "./gen/kakomi/v1/state_pb.js";
+import { playerTerm } from "./hash.js";
+import { check, pairs } from "./protocol_error.js";
+import { Territory } from "./territory.js";
+import type { Trail } from "./trail.js";
+
+export interface MirrorPlayer {
+  readonly seat: number;
+  profile: Profile;
+  alive: boolean;
+  head: Point;
+  /** Its last step since it spawned. */
+  facing: Direction;
+  /** Its step on the latest tick, if it took one. */
+  stepped: Direction;
+  trail: Trail;
+  score: number;
+  points: number;
+  knockouts: number;
+  respawnTick: number;
+  away: boolean;
+}
+
+export interface Capture {
+  readonly owner: number;
+  /** The cells that changed hands. */
+  readonly spans: Span[];
+  /** The cells of the loop, ending at the head. Empty if the owner is out of sight. */
+  readonly outline: number[];
+}
+
+/** What a tick gives a client to show, beyond the new state. */
+export interface TickEvents {
+  readonly diff: Diff;
+  /** One for each player who captured. */
+  readonly captures: Capture[];
+  /** The cells that changed hands, in captures or otherwise. */
+  readonly painted: Span[];
+  /** By seat, the trails of those who were cut or knocked out, as they were before. */
+  readonly formerTrails: Map<number, number[]>;
+}
+
+const COLOURS = 16;
+const MAX_SEATS = 16384;
+const MAX_TICK_RATE = 1000;
+const MAX_TRAIL_LENGTH = 10000;
+
+/** A client's copy of a match. It holds no rules: diffs state results. */
+export class Mirror {
+  readonly matchId: string;
+  readonly settings: Settings;
+  readonly captureStyle: CaptureStyle;
+  readonly lesson: string;
+  readonly windowed: boolean;
+  readonly territory: Territory;
+  tick: number;
+  status: Status;
+  private bySeat = new Map<number, MirrorPlayer>();
+  private sound = false;
+
+  /** Throws a ProtocolError if the snapshot is malformed or its hash differs. */
+  constructor(
+    readonly arena: Arena,
+    snapshot: Snapshot,
+  ) {
+    const { settings } = snapshot;
+    check(
+      settings &&
+        settings.seats <= MAX_SEATS &&
+        settings.tickRate >= 1 &&
+        settings.tickRate <= MAX_TICK_RATE &&
+        settings.trailLength <= MAX_TRAIL_LENGTH,
+      "a snapshot's settings are out of range",
+    );
+    this.matchId = snapshot.matchId;
+    this.settings = settings;
+    this.captureStyle = snapshot.captureStyle;
+    this.lesson = snapshot.lesson;
+    this.windowed = snapshot.windowed;
+    this.territory = new Territory(arena, !snapshot.windowed);
+    this.tick = snapshot.tick;
+    this.status = snapshot.status ?? create(StatusSchema);
+    this.putAndCheck(snapshot);
+  }
+
+  /** The known players by seat, in order of seat. */
+  get players(): ReadonlyMap<number, MirrorPlayer> {
+    return this.bySeat;
+  }
+
+  /** False once a diff has failed: only a new snapshot helps then. */
+  get inStep(): boolean {
+    return this.sound;
+  }
+
+  get hash(): number {
+    let sum = this.territory.hash;
+    for (const { seat, alive, head, trail, score } of this.bySeat.values()) {
+      sum += playerTerm(seat, alive ? this.arena.cellAt(head) : undefined, trail.hash, score);
+    }
+    return sum >>> 0;
+  }
+
+  /** From 1 to 16, for a player out of sight too. */
+  colourOf(seat: number): number {
+    const colour = this.bySeat.get(seat)?.profile.colour ?? 0;
+    return colour >= 1 && colour <= COLOURS ? colour : ((seat - 1) % COLOURS) + 1;
+  }
+
+  /** Throws a ProtocolError if the diff is malformed, out of order, or leads to another hash. */
+  applyDiff(diff: Diff): TickEvents {
+    check(this.sound, "no snapshot to build on");
+    this.sound = false;
+    check(diff.tick === this.tick + 1, `tick ${diff.tick} came after tick ${this.tick}`);
+    this.advanceClock(diff);
+    for (const seat of diff.droppedPlayers) {
+      check(this.bySeat.delete(seat), "an unknown player was dropped");
+    }
+    for (const id of diff.droppedChunks) this.territory.drop(id);
+
+    const formerTrails = new Map<number, number[]>();
+    for (const { seat } of [...diff.cuts, ...diff.knockouts]) {
+      formerTrails.set(seat, this.bySeat.get(seat)?.trail.cells() ?? []);
+    }
+    const outlines = this.applyMoves(diff);
+    for (const [seat, length] of pairs(diff.trailLengths)) {
+      this.known(seat).trail.keepNewest(length);
+    }
+    const { captures, painted } = this.applyPaints(diff, outlines);
+    for (const [seat, score] of pairs(diff.scores)) this.known(seat).score = score;
+    if (this.status.phase === Phase.RUNNING) {
+      for (const player of this.bySeat.values()) player.points += player.score;
+    }
+    this.putAndCheck(diff);
+    return { diff, captures, painted, formerTrails };
+  }
+
+  private known(seat: number): MirrorPlayer {
+    const player = this.bySeat.get(seat);
+    check(player, "a diff names an unknown player");
+    return player;
+  }
+
+  private advanceClock({ tick, status }: Diff): void {
+    this.tick = tick;
+    if (status) {
+      this.status = status;
+    } else if (this.status.phase === Phase.RUNNING && this.status.ticksLeft > 0) {
+      this.status = { ...this.status, ticksLeft: this.status.ticksLeft - 1 };
+    }
+  }
+
+  /** Returns the outlines of this tick's captures, which exist only between step and shrink. */
+  private applyMoves({ moves, paints }: Diff): Map<number, number[]> {
+    const loopLengths = new Map(
+      paints.filter((paint) => paint.loopLength > 0).map((p) => [p.owner, p.loopLength]),
+    );
+    const outlines = new Map<number, number[]>();
+    let index = 0;
+    for (const player of this.bySeat.values()) {
+      const code = ((moves[index >> 1] ?? 0) >> (4 * (index % 2))) & 15;
+      index++;
+      player.stepped = Direction.UNSPECIFIED;
+      if (code === 0) continue;
+      const step = directionOfCode(code - 1);
+      const next = neighbour(player.head, step);
+      const keep = [Infinity, player.trail.length, 1][(code - 1) >> 2];
+      check(
+        keep !== undefined && this.arena.contains(next.x, next.y),
+        "a move is unknown or leaves the map",
+      );
+      player.head = next;
+      player.facing = player.stepped = step;
+      player.trail.append(this.arena.cellAt(next));
+      const loopLength = loopLengths.get(player.seat);
+      if (loopLength) outlines.set(player.seat, player.trail.cells(loopLength));
+      player.trail.keepNewest(keep);
+    }
+    return outlines;
+  }
+
+  private applyPaints({ paints }: Diff, outlines: Map<number, number[]>) {
+    const captures = new Map<number, Capture>();
+    const painted: Span[] = [];
+    for (const paint of paints) {
+      const { owner } = paint;
+      check(owner <= this.settings.seats, "a paint has no such owner");
+      if (paint.loopLength > 0 && !captures.has(owner)) {
+        captures.set(owner, { owner, spans: [], outline: outlines.get(owner) ?? [] });
+      }
+      for (const span of decodeSpans(paint, this.arena)) {
+        this.territory.paint(span, owner);
+        painted.push(span);
+        if (paint.loopLength > 0) captures.get(owner)?.spans.push(span);
+      }
+    }
+    return { captures: [...captures.values()], painted };
+  }
+
+  private putPlayer(message: Player): void {
+    const { seat } = message;
+    check(seat >= 1 && seat <= this.settings.seats, "a player has no such seat");
+    check(
+      message.head < this.arena.cells && message.facing in Direction,
+      "a player is malformed or off the map",
+    );
+    const before = this.bySeat.get(seat);
+    this.bySeat.set(seat, {
+      seat,
+      profile: message.profile ?? before?.profile ?? create(ProfileSchema),
+      alive: message.alive,
+      head: this.arena.pointOf(message.head),
+      facing: message.facing,
+      stepped: before?.stepped ?? Direction.UNSPECIFIED,
+      trail: decodeTrail(message, this.arena),
+      score: message.score,
+      points: Number(message.points),
+      knockouts: message.knockouts,
+      respawnTick: message.respawnTick,
+      away: message.away,
+    });
+  }
+
+  private putAndCheck({ players, chunks, hash }: Snapshot | Diff): void {
+    const known = this.bySeat.size;
+    for (const player of players) this.putPlayer(player);
+    if (this.bySeat.size > known) this.bySeat = new Map([...this.bySeat].sort(([a], [b]) => a - b));
+    for (const chunk of chunks) this.territory.put(chunk, this.settings.seats);
+    check(this.hash === hash, `the state hash differs on tick ${this.tick}`);
+    this.sound = true;
+  }
+}

@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { zlibSync } from "fflate";
+import { Direction, ErrorCode, MessageReader, TickClock } from "../src/index.js";
+import { encode, hashOfTrail, Rig, TOKEN, WIDTH, type FakeSocket } from "./support.js";
+
+const kinds = (socket: FakeSocket) => socket.take().map((body) => body.case);
+const REST = hashOfTrail([5 * WIDTH + 5]);
+
+test("a request made before the socket opens follows the Hello", (context) => {
+  const { client, socket } = new Rig(context);
+  client.join({ name: "Ann" });
+  socket.fire("open");
+  assert.deepEqual(kinds(socket), ["hello", "join"]);
+});
+
+test("a dropped connection is dialled again with backoff, and the seat resumed", (context) => {
+  const rig = new Rig(context);
+  rig.seat();
+  const waits = Array.from({ length: 7 }, () => {
+    const { socket, now } = rig;
+    socket.fire("close");
+    while (rig.socket === socket) rig.advance(1);
+    return rig.now - now;
+  });
+  assert.deepEqual(waits, [200, 400, 800, 1600, 3200, 4000, 4000]);
+  assert.equal(rig.client.turn(Direction.UP), undefined);
+  rig.socket.fire("open");
+  const resume = rig.socket.take()[1];
+  assert.deepEqual(resume?.case === "resume" && resume.value.resumeToken, TOKEN);
+});
+
+test("a server that is silent for three heartbeats is given up", (context) => {
+  const rig = new Rig(context);
+  rig.seat();
+  const { socket } = rig;
+  rig.advance(14_900);
+  assert.equal(socket.take({ pings: true }).length, 14);
+  assert.equal(rig.client.state, "open");
+  rig.advance(500);
+  assert.equal(rig.client.state, "reconnecting");
+  assert.ok(socket.closed);
+});
+
+test("pings go on when timers do not fire, as in a hidden tab", (context) => {
+  const rig = new Rig(context);
+  rig.seat();
+  rig.now += 4000;
+  rig.socket.reply({ case: "diff", value: { tick: 11, hash: REST } });
+  assert.equal(rig.socket.take({ pings: true })[0]?.case, "ping");
+});
+
+test("a restart is ridden out, but a seat taken by another connection is not", (context) => {
+  const rig = new Rig(context);
+  rig.seat();
+  const refusals: ErrorCode[] = [];
+  rig.client.on("refused", ({ code }) => refusals.push(code));
+  rig.socket.reply({ case: "error", value: { code: ErrorCode.SHUTTING_DOWN, fatal: true } });
+  rig.advance(200);
+  rig.socket.fire("open");
+  assert.deepEqual(kinds(rig.socket), ["hello", "resume"]);
+  rig.socket.reply({ case: "error", value: { code: ErrorCode.REPLACED, fatal: true } });
+  assert.deepEqual(refusals, [ErrorCode.REPLACED]);
+  assert.equal(rig.client.state, "closed");
+  assert.equal(rig.timerCount, 0);
+});
+
+test("a client whose seat is gone may join again on the same socket", (context) => {
+  const { client, socket } = new Rig(context);
+  client.on("refused", () => client.join({ name: "Ann" }));
+  client.resume(TOKEN);
+  socket.fire("open");
+  socket.reply({ case: "error", value: { code: ErrorCode.SEAT_GONE } });
+  assert.deepEqual(kinds(socket), ["hello", "resume", "join"]);
+  assert.throws(() => client.spectate(), /in a match already/);
+});
+
+test("a wrong hash asks for one snapshot, and diffs wait for it", (context) => {
+  const rig = new Rig(context);
+  rig.seat();
+  const ticks: number[] = [];
+  rig.client.on("tick", ({ diff }) => ticks.push(diff.tick));
+  rig.socket.reply({ case: "diff", value: { tick: 11, hash: 1 } });
+  rig.socket.reply({ case: "diff", value: { tick: 12, hash: REST } });
+  assert.deepEqual(kinds(rig.socket), ["snapshotRequest"]);
+  rig.show(5 * WIDTH + 5);
+  rig.socket.reply({ case: "diff", value: { tick: 11, hash: REST } });
+  assert.deepEqual(ticks, [11]);
+});
+
+test("turns are aimed past the round trip, one a tick", (context) => {
+  const rig = new Rig(context);
+  rig.seat();
+  rig.client.clock.noteRoundTrip(150);
+  rig.advance(60);
+  assert.equal(rig.client.turn(Direction.UP)?.tick, 13);
+  assert.equal(rig.client.turn(Direction.LEFT)?.tick, 14);
+  rig.socket.reply({ case: "turnReport", value: { id: 1, earlyMs: 80 } });
+  assert.deepEqual(rig.client.pendingTurns, [{ id: 2, direction: Direction.LEFT, tick: 14 }]);
+});
+
+test("a replay goes on from the same tick after a dropped connection", (context) => {
+  const rig = new Rig(context);
+  rig.client.watchReplay({ matchId: "first" });
+  rig.socket.fire("open");
+  rig.socket.reply({ case: "joined", value: {} });
+  rig.show(0);
+  rig.socket.reply({ case: "replayStatus", value: { paused: true, speedPercent: 200 } });
+  assert.equal(rig.client.clock.periodMs, 50);
+  rig.socket.fire("close");
+  rig.advance(200);
+  rig.socket.fire("open");
+  rig.socket.reply({ case: "joined", value: {} });
+  const control = rig.socket.take().at(-1);
+  assert.ok(control?.case === "replayControl");
+  const { paused, speedPercent, seekTick } = control.value;
+  assert.deepEqual([paused, speedPercent, seekTick], [true, 200, 10]);
+});
+
+test("the clock is not thrown by a backlog, and follows a server that slipped", () => {
+  const clock = new TickClock();
+  clock.restart(0, 100, 0);
+  for (let tick = 1; tick <= 100; tick++) clock.noteTick(tick, 10_000);
+  assert.equal(clock.tickAt(10_050), 100.5);
+  for (let tick = 101; tick <= 130; tick++) clock.noteTick(tick, tick * 100 + 700);
+  assert.equal(clock.tickAt(13_700), 130);
+});
+
+test("a message that inflates past the limit is refused", () => {
+  const data = zlibSync(new Uint8Array(65 << 20), { level: 1 });
+  const frame = encode({ case: "piece", value: { data, last: true, deflated: true } });
+  assert.throws(() => new MessageReader().read(frame), /too long/);
+});

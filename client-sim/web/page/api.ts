@@ -1,0 +1,57 @@
+// The routes of docs/openapi.yaml that the page reads, with the keys that it uses.
+
+export interface Stay {
+  readonly rank: number;
+  readonly name: string;
+  readonly colour: number;
+  readonly bot: boolean;
+}
+
+export interface Result {
+  readonly kind: "finished" | "stopped" | "failed" | "stay";
+  readonly match_id: string;
+  readonly map: string;
+  readonly rules: string;
+  readonly tick_rate: number;
+  readonly ticks: number;
+  readonly ended_at: string;
+  readonly replay: string | null;
+  readonly players: readonly Stay[];
+}
+
+export interface Rating {
+  readonly rank: number;
+  readonly name: string;
+  readonly rating: number;
+  readonly matches: number;
+  readonly wins: number;
+}
+
+export interface HighScore extends Pick<Result, "match_id" | "map" | "ended_at" | "replay"> {
+  readonly rank: number;
+  readonly name: string;
+  readonly score: number;
+}
+
+const PAGE_SIZE = "25";
+
+async function get<Body>(route: string, query: Record<string, string>, signal: AbortSignal) {
+  const given = Object.entries(query).filter(([, value]) => value !== "");
+  const search = new URLSearchParams([["limit", PAGE_SIZE], ...given]).toString();
+  const response = await fetch(`api/v1/${route}?${search}`, { signal }).catch(() => {
+    throw new Error("The server does not answer.");
+  });
+  const body = (await response.json().catch(() => undefined)) as { error?: string } | undefined;
+  if (response.ok && body) return body as Body;
+  throw new Error(body?.error ?? `The server answered with status ${response.status}.`);
+}
+
+export function fetchResults(cursor: string, code: string, signal: AbortSignal) {
+  type Page = { results: Result[]; next_cursor: string; more: boolean };
+  return get<Page>("results", { order: "newest", cursor, code }, signal);
+}
+
+export function fetchLeaderboard(by: string, offset: number, signal: AbortSignal) {
+  type Page = { by: "rating" | "score"; entries: (Rating | HighScore)[]; more: boolean };
+  return get<Page>("leaderboard", { by, offset: String(offset) }, signal);
+}

@@ -1,0 +1,98 @@
+import { Direction, DIRECTIONS, neighbour, type Mirror, type Point } from "kakomi-client";
+import { along, between, clamp } from "../game/geometry.js";
+import type { Figure } from "../game/motion.js";
+import { INK, lookOf, type Look } from "../palette.js";
+import { glow } from "./sprites.js";
+import type { View } from "./view.js";
+
+const TRAIL_WIDTH = 0.52;
+const HEAD_RADIUS = 0.62;
+const MOST_FADING_CELLS = 12;
+
+/** `pulse` swings between 0 and 1, or rests. */
+export function drawPlayers(
+  view: View,
+  mirror: Mirror,
+  figures: readonly Figure[],
+  ownSeat: number,
+  pulse: number,
+): void {
+  const lookFor = ({ player }: Figure) => lookOf(mirror.colourOf(player.seat));
+  const fading = Math.min(MOST_FADING_CELLS, mirror.settings.trailLength / 3);
+  for (const figure of figures) {
+    if (view.sees(figure.head, figure.path.length))
+      drawTrail(view, figure, lookFor(figure), fading);
+  }
+  for (const figure of figures) {
+    if (!view.sees(figure.head, 4)) continue;
+    const own = figure.player.seat === ownSeat;
+    const resting = own && figure.heading === Direction.UNSPECIFIED;
+    if (resting) drawInvitation(view, figure.head, lookFor(figure), pulse);
+    drawHead(view, figure, lookFor(figure), own);
+    if (!own && view.shows(4)) drawName(view, figure, lookFor(figure));
+  }
+}
+
+/** The cells that are about to run out are beads that shrink away. */
+function drawTrail(view: View, { path, tailLife }: Figure, look: Look, fading: number): void {
+  const solidFrom = clamp(fading - tailLife, 0, path.length - 1);
+  path.slice(0, Math.ceil(solidFrom)).forEach((cell, i) => {
+    const life = clamp((tailLife + i) / fading, 0, 1);
+    view.circle(cell, (TRAIL_WIDTH / 2) * Math.sqrt(life));
+    view.fill(look.bright, 0.45 + 0.55 * life);
+  });
+  if (path.length < 2) return;
+  view.trace([along(path, solidFrom), ...path.slice(Math.floor(solidFrom) + 1)]);
+  if (view.shows(4)) {
+    view.stroke(look.bright, 1.3, 0.11);
+    // The dark casing keeps a trail clear on ground of any colour, its own included.
+    view.stroke(INK, TRAIL_WIDTH + 0.2, 0.55);
+  }
+  view.stroke(look.bright, TRAIL_WIDTH);
+  if (view.shows(10)) view.stroke(look.pale, 0.14);
+}
+
+function drawHead(view: View, { head, heading, player }: Figure, look: Look, own: boolean): void {
+  const radius = Math.max(HEAD_RADIUS, (2.5 * view.ratio) / view.cell);
+  const [x, y] = view.centreOf(head);
+  const reach = radius * view.cell * 3.6;
+  view.context.drawImage(glow(look.bright), x - reach, y - reach, 2 * reach, 2 * reach);
+  view.circle(head, radius);
+  view.stroke(INK, own ? 0.42 : 0.2, 0.7);
+  view.fill(player.away ? look.ground : look.bright);
+  view.stroke(own ? "#ffffff" : look.pale, own ? 0.18 : 0.07);
+  if (!view.shows(9)) return;
+
+  const gaze = neighbour({ x: 0, y: 0 }, heading);
+  const across = gaze.x === 0 ? { x: 1, y: 0 } : { x: 0, y: 1 };
+  for (const side of [-0.23, 0.23]) {
+    const eye = (forward: number) => ({
+      x: head.x + gaze.x * forward + across.x * side,
+      y: head.y + gaze.y * forward + across.y * side,
+    });
+    view.circle(eye(0.16), 0.2);
+    view.fill("#ffffff");
+    view.circle(eye(0.23), 0.115);
+    view.fill(INK);
+  }
+}
+
+function drawName(view: View, { head, player }: Figure, look: Look): void {
+  const above = { x: head.x, y: head.y - HEAD_RADIUS - (11 * view.ratio) / view.cell };
+  const text = player.profile.name + (player.away ? " (away)" : "");
+  view.label(text, above, view.shows(14) ? 13 : 11, look.pale);
+}
+
+/** Four arrows show a new player where it is, and that it may go. */
+function drawInvitation(view: View, head: Point, look: Look, pulse: number): void {
+  for (const direction of DIRECTIONS) {
+    const step = neighbour(head, direction);
+    const [tip, base] = [
+      between(head, step, 2 + 0.3 * pulse),
+      between(head, step, 1.6 + 0.3 * pulse),
+    ];
+    const [dx, dy] = [(step.y - head.y) * 0.4, (step.x - head.x) * 0.4];
+    view.trace([{ x: base.x - dx, y: base.y - dy }, tip, { x: base.x + dx, y: base.y + dy }]);
+    view.stroke(look.pale, 0.18, 0.9);
+  }
+}

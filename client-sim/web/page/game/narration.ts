@@ -1,0 +1,33 @@
+import { KnockoutCause, type Knockout, type Mirror } from "kakomi-client";
+import { isolate } from "../format.js";
+
+export function nameOf(mirror: Mirror, seat: number): string {
+  const name = mirror.players.get(seat)?.profile.name;
+  return name === undefined ? "Someone" : isolate(name);
+}
+
+/** One sentence on who went out and why, in the second person for `ownSeat`. */
+export function narrateKnockout(mirror: Mirror, knockout: Knockout, ownSeat: number): string {
+  const { seat, by, cause } = knockout;
+  const own = seat === ownSeat;
+  const byMe = by !== 0 && by === ownSeat;
+  const who = own ? "You" : nameOf(mirror, seat);
+  const rival = byMe ? "You" : nameOf(mirror, by);
+  switch (cause) {
+    case KnockoutCause.HEAD_ON:
+      return `${who} crashed head-on${by === 0 ? "" : ` into ${byMe ? "you" : rival}`}`;
+    case KnockoutCause.ENCLOSED:
+      return `${rival} closed a loop around ${own ? "you" : who}`;
+    case KnockoutCause.CUT:
+      if (by === seat) return `${who} ran into ${own ? "your" : "their"} own trail`;
+      return by === 0
+        ? `${own ? "Your" : `${who}’s`} trail was cut`
+        : `${rival} cut ${own ? "your" : `${who}’s`} trail`;
+    case KnockoutCause.WALL:
+      return `${who} hit a wall`;
+    case KnockoutCause.LANDLESS:
+      return `${who} lost ${own ? "your" : "their"} last cell`;
+    default:
+      return `${who} went out`;
+  }
+}

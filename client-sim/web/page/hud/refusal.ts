@@ -1,0 +1,30 @@
+import { ErrorCode, type Error as Refusal } from "kakomi-client";
+import { h, type Child } from "../dom.js";
+import { sentence } from "../format.js";
+
+const TITLES = new Map([
+  [ErrorCode.BAD_NAME, "Try another name"],
+  [ErrorCode.UNAUTHORIZED, "You need to be signed in"],
+  [ErrorCode.SERVER_FULL, "The server is full"],
+  [ErrorCode.ROOM_FULL, "The room is full"],
+  [ErrorCode.NOT_FOUND, "Not found"],
+  [ErrorCode.BAD_SETTINGS, "Those settings are not allowed"],
+  [ErrorCode.REPLACED, "You are playing somewhere else"],
+  [ErrorCode.RATE_LIMITED, "Too many tries"],
+  [ErrorCode.IDLE, "Still there?"],
+  [ErrorCode.SHUTTING_DOWN, "The server is stopping"],
+  [ErrorCode.KICKED, "You were removed"],
+  [ErrorCode.ROOM_CLOSED, "The room has closed"],
+]);
+
+/** Why the server turned the client away, in its own words, and what can be done. */
+export function refusalPanel(refusal: Refusal, nextStep: Child, backHash: string): HTMLElement {
+  const back = h("a", { class: nextStep ? "button" : "button primary", href: backHash }, "Back");
+  return h(
+    "section",
+    { class: "panel stack refusal", role: "alert" },
+    h("h2", {}, TITLES.get(refusal.code) ?? "Something went wrong"),
+    h("p", "detail", sentence(refusal.message)),
+    h("div", "actions", back, nextStep),
+  );
+}

@@ -1,0 +1,73 @@
+import type { Client } from "kakomi-client";
+import { button, h, setText } from "../dom.js";
+import { plural } from "../format.js";
+import { nameOf } from "../game/narration.js";
+import { nameTag, swatch } from "../swatch.js";
+
+/** A private room before its start: the link to share, who is there, and the host's button. */
+export class WaitingRoom {
+  private readonly code = h("b", "code");
+  private readonly link = h("input", { readonly: true, "aria-label": "Link to this room" });
+  private readonly copy = button({ class: "button" }, () => void this.copyLink(), "Copy link");
+  private readonly people = h("ul", { class: "roll", "aria-label": "Players" });
+  private readonly summary = h("p", "detail");
+  private readonly start: HTMLButtonElement;
+  readonly element: HTMLElement;
+  private roster = "";
+
+  constructor(private readonly client: Client) {
+    this.start = button({ class: "button primary large" }, () => client.startMatch(), "Start");
+    this.link.addEventListener("focus", () => this.link.select());
+    this.element = h(
+      "section",
+      "panel stack waiting",
+      h("h2", {}, "Room ", this.code),
+      h("div", "joined-up", this.link, this.copy),
+      this.people,
+      this.summary,
+      this.start,
+    );
+  }
+
+  update(): HTMLElement {
+    const { mirror, joined, seat } = this.client;
+    if (!mirror || !joined) return this.element;
+    setText(this.code, joined.code);
+    if (this.link.value !== location.href) this.link.value = location.href;
+    const { hostSeat } = mirror.status;
+    const people = [...mirror.players.values()].filter(({ profile }) => !profile.bot);
+    const roster = JSON.stringify([hostSeat, people.map((each) => [each.profile.name, each.away])]);
+    if (roster !== this.roster) {
+      this.roster = roster;
+      const rows = people.map((player) => {
+        const role = player.away ? "away" : player.seat === hostSeat ? "host" : "";
+        const parts = [
+          swatch(player.profile.colour),
+          nameTag(player.profile),
+          h("span", "detail", role),
+        ];
+        return h("li", { class: player.seat === seat && "own" }, ...parts);
+      });
+      this.people.replaceChildren(...rows);
+    }
+    const { rules, seats } = mirror.settings;
+    const waitsFor = hostSeat === 0 ? "the other players" : `${nameOf(mirror, hostSeat)} to start`;
+    const setup = `${mirror.arena.map.name} · ${rules} rules · ${plural(seats, "seat")}`;
+    setText(this.summary, hostSeat === seat ? setup : `${setup}\nWaiting for ${waitsFor}…`);
+    this.start.hidden = hostSeat !== seat;
+    return this.element;
+  }
+
+  private async copyLink(): Promise<void> {
+    this.link.select();
+    let copied = true;
+    try {
+      await navigator.clipboard.writeText(this.link.value);
+    } catch {
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- The only way without TLS.
+      copied = document.execCommand("copy");
+    }
+    setText(this.copy, copied ? "Copied" : "Selected");
+    setTimeout(() => setText(this.copy, "Copy link"), 2000);
+  }
+}

@@ -1,0 +1,115 @@
+import { button, field, form, h } from "../dom.js";
+import { suggestName } from "../names.js";
+import { LOOKS } from "../palette.js";
+import { hashOf } from "../route.js";
+import {
+  boldPatterns,
+  playerColour,
+  playerName,
+  reducedMotion,
+  type Preference,
+} from "../storage.js";
+import { swatch } from "../swatch.js";
+import { applyTheme } from "../theme.js";
+import { backdrop } from "./backdrop.js";
+import type { Screen } from "./screen.js";
+import { shell } from "./shell.js";
+
+const LONGEST_NAME = 24;
+
+/** Name, colour and the ways into a match. With `invitation`, the way is into that room. */
+export function homeScreen(invitation?: string): Screen {
+  return () => {
+    const name = h("input", {
+      value: playerName.get(),
+      placeholder: suggestName(),
+      maxlength: LONGEST_NAME,
+      autocomplete: "nickname",
+      spellcheck: "false",
+      // On a phone it would raise the keyboard over the Play button.
+      autofocus: matchMedia("(pointer: fine)").matches,
+    });
+    const go = (hash: string) => {
+      playerName.set(name.value.replace(/\p{Cc}/gu, " ").trim() || name.placeholder);
+      if (location.hash === hash) dispatchEvent(new Event("hashchange"));
+      else location.hash = hash;
+    };
+    const entry = form(
+      "stack",
+      () => go(invitation === undefined ? "#/play" : hashOf(["room", invitation])),
+      invitation !== undefined &&
+        h("p", "invited", "You are invited to room ", h("b", {}, invitation.toUpperCase())),
+      field("Your name", name),
+      colourPicker(),
+      h("button", "button primary large", invitation === undefined ? "Play" : "Join room"),
+    );
+    const code = h("input", {
+      placeholder: "Room code",
+      "aria-label": "Room code",
+      required: true,
+      pattern: ".*\\S.*",
+      maxlength: 32,
+      autocapitalize: "characters",
+      autocomplete: "off",
+      spellcheck: "false",
+    });
+    const rooms = h(
+      "div",
+      "rooms",
+      button({ class: "button" }, () => go("#/room"), "Private room"),
+      form(
+        "joined-up",
+        () => go(hashOf(["room", code.value.trim()])),
+        code,
+        h("button", "button", "Join"),
+      ),
+    );
+    const main = h(
+      "main",
+      "home",
+      h("h1", {}, "Kakomi"),
+      h("p", "subtitle", "Draw a loop. Keep what’s inside."),
+      h("div", "panel stack", entry, invitation === undefined && rooms),
+      h(
+        "div",
+        "switches",
+        toggle("Bold patterns", boldPatterns),
+        toggle("Reduce motion", reducedMotion),
+      ),
+    );
+    return shell("#/", backdrop(), main);
+  };
+}
+
+function colourPicker(): HTMLElement {
+  const chosen = Number(playerColour.get()) || 1;
+  playerColour.set(String(chosen));
+  const choices = LOOKS.map(({ name }, index) => {
+    const colour = index + 1;
+    const radio = h("input", {
+      type: "radio",
+      name: "colour",
+      "aria-label": name,
+      checked: colour === chosen,
+    });
+    radio.addEventListener("change", () => {
+      playerColour.set(String(colour));
+      applyTheme();
+    });
+    return h("label", { title: name }, radio, swatch(colour));
+  });
+  return h(
+    "div",
+    { class: "colours", role: "radiogroup", "aria-label": "Your colour" },
+    ...choices,
+  );
+}
+
+function toggle(label: string, preference: Preference): HTMLElement {
+  const box = h("input", { type: "checkbox", role: "switch", checked: preference.get() });
+  box.addEventListener("change", () => {
+    preference.set(box.checked);
+    applyTheme();
+  });
+  return h("label", {}, box, label);
+}

@@ -1,0 +1,59 @@
+import { fetchLeaderboard, type HighScore, type Rating } from "../api.js";
+import { h, icon, type Child } from "../dom.js";
+import { ago, count, plural } from "../format.js";
+import { hashOf } from "../route.js";
+import { nameTag } from "../swatch.js";
+import { pagedList } from "./paged_list.js";
+import type { Screen } from "./screen.js";
+import { sheet, shell } from "./shell.js";
+
+const BOARDS = [
+  ["score", "High scores"],
+  ["rating", "Ratings"],
+] as const;
+
+/** With no `board` chosen, the server picks. */
+export function leaderboardScreen(board: string): Screen {
+  return ({ signal }) => {
+    const tabs = BOARDS.map(([by, label]) =>
+      h("a", { href: hashOf(["leaderboard"], { by }) }, label),
+    );
+    let [by, offset] = [board, 0];
+    const whenEmpty =
+      board === "rating"
+        ? "Nobody has a rating yet. Only players who are signed in get one."
+        : "Nobody has finished a public match yet.";
+    const list = pagedList(whenEmpty, async () => {
+      const page = await fetchLeaderboard(by, offset, signal);
+      [by, offset] = [page.by, offset + page.entries.length];
+      tabs[BOARDS.findIndex(([key]) => key === by)]?.setAttribute("aria-current", "page");
+      return { rows: page.entries.map(entryRow), more: page.more };
+    });
+    const switcher = h("nav", { class: "tabs", "aria-label": "Boards" }, ...tabs);
+    return shell(
+      "#/leaderboard",
+      sheet("Leaderboard", "The best people of public matches.", switcher, list),
+    );
+  };
+}
+
+function entryRow(entry: Rating | HighScore): HTMLElement {
+  const parts = (detail: string, figure: string): Child[] => [
+    h("b", `medal place-${entry.rank}`, String(entry.rank)),
+    h(
+      "span",
+      "lines",
+      h("span", "title", nameTag({ name: entry.name, bot: false })),
+      h("span", "detail", detail),
+    ),
+    h("span", "figure", figure),
+  ];
+  if ("rating" in entry) {
+    const record = `${plural(entry.wins, "win")} in ${plural(entry.matches, "match", "matches")}`;
+    return h("div", "row", ...parts(record, count(entry.rating)));
+  }
+  const content = parts(`${entry.map} · ${ago(entry.ended_at)}`, plural(entry.score, "cell"));
+  return entry.replay === null
+    ? h("div", "row", ...content)
+    : h("a", { class: "row", href: hashOf(["replay", entry.match_id]) }, ...content, icon("play"));
+}

@@ -1,0 +1,70 @@
+import type { Welcome } from "kakomi-client";
+import { field, form, h } from "../dom.js";
+import { connect } from "../server.js";
+import { playScreen, type RoomOptions } from "./play.js";
+import type { Screen } from "./screen.js";
+import { emptyState, sheet, shell } from "./shell.js";
+
+const BOT_LEVELS = ["random", "easy", "hard"];
+const SHORTEST_TRAIL = 5;
+
+/** The settings of a private room, within the bounds that the server states. */
+export const newRoomScreen: Screen = ({ signal, show }) => {
+  const content = h("div", {}, emptyState("Asking the server…", false));
+  const client = connect(signal);
+  client.on("welcome", (welcome) => {
+    client.close();
+    const open = (value: RoomOptions) => show(playScreen({ case: "create", value }));
+    content.replaceChildren(settingsForm(welcome, open));
+  });
+  const subtitle = "You get a link to share, and start the match when your friends are there.";
+  return shell("#/", sheet("Private room", subtitle, content));
+};
+
+function settingsForm(welcome: Welcome, open: (options: RoomOptions) => void): HTMLElement {
+  const { defaults, limits } = welcome;
+  const choice = (options: string[], chosen = options[0]) =>
+    h(
+      "select",
+      {},
+      ...options.map((value) => h("option", { value, selected: value === chosen }, value)),
+    );
+  const number = (
+    key: "seats" | "bots" | "matchSeconds" | "trailLength" | "tickRate",
+    min: number,
+  ) => {
+    const max = limits?.[key] === 0 ? undefined : limits?.[key];
+    const value = Math.min(defaults?.[key] ?? min, max ?? Infinity);
+    return h("input", { type: "number", required: true, min: Math.min(min, value), max, value });
+  };
+  const [map, rules] = [choice(welcome.maps), choice(welcome.rules)];
+  const botLevel = choice(BOT_LEVELS, defaults?.botLevel);
+  const [seats, bots, seconds] = [number("seats", 1), number("bots", 0), number("matchSeconds", 1)];
+  const [trail, speed] = [number("trailLength", SHORTEST_TRAIL), number("tickRate", 1)];
+  seats.addEventListener("change", () => {
+    if (bots.valueAsNumber > seats.valueAsNumber) bots.value = seats.value;
+  });
+  const submit = () =>
+    open({
+      map: map.value,
+      rules: rules.value,
+      seats: seats.valueAsNumber,
+      bots: Math.min(bots.valueAsNumber, seats.valueAsNumber),
+      botLevel: botLevel.value,
+      matchSeconds: seconds.valueAsNumber,
+      trailLength: trail.valueAsNumber,
+      tickRate: speed.valueAsNumber,
+    });
+  const fields = [
+    field("Map", map),
+    field("Rules", rules),
+    field("Seats", seats),
+    field("Match length, seconds", seconds),
+    field("Bots fill up to", bots),
+    field("Bot level", botLevel),
+    field("Trail length", trail),
+    field("Cells a second", speed),
+  ];
+  const action = h("button", "button primary large", "Open the room");
+  return form("panel stack", submit, h("div", "fields", ...fields), action);
+}

@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { CaptureStyle, DIRECTIONS, opposite, Phase, neighbour } from "kakomi-client";
+import { browserTest, captureByKeyboard, roomyDirections, walk } from "../support/scene.js";
+import { until } from "../support/until.js";
+
+const ALONE = "--map 200x200 --bots 0 --match-seconds 0";
+
+browserTest(
+  "a loop steered by keyboard raises the score, which outlives a reload",
+  ALONE,
+  async ({ visit }) => {
+    const ann = await visit();
+    await ann.page.getByLabel("Violet").check();
+    await ann.enter("Ann");
+    assert.equal((await ann.spawned()).profile.colour, 5);
+    assert.equal(await ann.shownCells(), 0);
+    const lesson = ann.page.getByText("Cross your own trail");
+    await lesson.waitFor();
+
+    await captureByKeyboard(ann);
+    const score = await until("the score to rise", () => ann.shownCells());
+    assert.ok(score >= 4);
+    await lesson.waitFor({ state: "hidden" });
+
+    await ann.page.reload();
+    await until("the seat to be resumed", () => ann.resumes === 1);
+    await until("the score to be back", async () => (await ann.shownCells()) >= score);
+  },
+);
+
+browserTest(
+  "a page rides out a server that is killed and restarted",
+  ALONE,
+  async ({ server, visit }) => {
+    const ann = await visit();
+    await ann.enter("Ann");
+    await captureByKeyboard(ann);
+    const score = await until("the score to rise", () => ann.shownCells());
+    const matchId = ann.mirror?.matchId;
+
+    await server.kill();
+    await ann.page.getByText("Reconnecting").waitFor();
+    await server.start();
+    await until("the seat to be resumed", () => ann.resumes > 0);
+    await ann.page.getByText("Reconnecting").waitFor({ state: "hidden" });
+    const tick = ann.mirror?.tick ?? 0;
+    await until(
+      "play to go on",
+      () => ann.mirror?.status.phase === Phase.RUNNING && ann.mirror.tick > tick,
+    );
+    assert.equal(ann.mirror?.matchId, matchId);
+    assert.ok((await ann.shownCells()) >= score);
+    // Chromium itself reports each dial that fails, and a page cannot stop that.
+    const others = ann.console
+      .splice(0)
+      .filter((line) => !/^WebSocket connection to .* failed/.test(line));
+    assert.deepEqual(others, []);
+  },
+);
+
+browserTest("a frozen tab catches up", ALONE, async ({ visit }) => {
+  const ann = await visit();
+  await ann.enter("Ann");
+  const [across, along] = await roomyDirections(ann);
+  await walk(ann, across, 1);
+  const watcher = await visit(`#/watch/${ann.mirror?.matchId ?? ""}`);
+  const frozenAt = await until("the watcher's first tick", () => watcher.mirror?.tick);
+
+  const devtools = await ann.page.context().newCDPSession(ann.page);
+  await devtools.send("Debugger.enable");
+  await devtools.send("Debugger.pause");
+  await until("time to pass", () => (watcher.mirror?.tick ?? 0) > frozenAt + 30);
+  await devtools.send("Debugger.resume");
+  await until("the backlog to be read", () => (ann.mirror?.tick ?? 0) > frozenAt + 33);
+  await walk(ann, along, 1);
+  await until("the turn to be seen", () => watcher.mirror?.players.get(ann.seat)?.facing === along);
+});
+
+browserTest(
+  "swipes, W A S D and a gamepad steer, on a phone with reduced motion",
+  ALONE,
+  async ({ visit }) => {
+    const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+    const ann = await visit("", { ...phone, reducedMotion: "reduce" });
+    const { page } = ann;
+    assert.ok(await page.getByLabel("Reduce motion").isChecked());
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    await ann.press("Play");
+    await page.getByText("Swipe to steer").waitFor();
+    const [across, along] = await roomyDirections(ann);
+
+    const devtools = await page.context().newCDPSession(page);
+    await walk(ann, across, 2, async (direction) => {
+      const { x, y } = neighbour({ x: 0, y: 0 }, direction);
+      const touch = (type: "touchStart" | "touchMove", far: number) =>
+        devtools.send("Input.dispatchTouchEvent", {
+          type,
+          touchPoints: [{ x: 180 + x * far, y: 320 + y * far }],
+        });
+      await touch("touchStart", 0);
+      await touch("touchMove", 50);
+      await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    });
+    await walk(ann, along, 2, (direction) =>
+      page.keyboard.press("wdsa".charAt(DIRECTIONS.findIndex((each) => each === direction))),
+    );
+    await walk(ann, opposite(across), 1, (direction) => {
+      const { x, y } = neighbour({ x: 0, y: 0 }, direction);
+      return page.evaluate(`navigator.getGamepads = () => [{ buttons: [], axes: [${x}, ${y}] }]`);
+    });
+  },
+);
+
+browserTest(
+  "under the home rules a knock-out is explained, and the match ends on a podium",
+  "--map 24x24 --match-size 2 --bots 0 --rules home --match-seconds 12",
+  async ({ visit }) => {
+    const ann = await visit();
+    await ann.enter("Ann");
+    const [across] = await roomyDirections(ann);
+    assert.equal(ann.mirror?.captureStyle, CaptureStyle.HOME);
+    await walk(ann, across, 1);
+    await ann.page.getByRole("listitem").getByText("You hit a wall").waitFor();
+    await ann.page.getByRole("region", { name: "Results" }).getByText("You win!").waitFor();
+  },
+);

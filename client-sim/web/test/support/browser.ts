@@ -1,0 +1,76 @@
+import { Arena, MessageReader, Mirror, type MirrorPlayer, type TickEvents } from "kakomi-client";
+import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
+import { chromiumPath } from "./paths.js";
+import { PATIENCE_MS, until } from "./until.js";
+
+export function launchChromium(): Promise<Browser> {
+  return chromium.launch({
+    executablePath: chromiumPath(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+}
+
+/** A page in a profile of its own. Its match is known by listening in on its socket. */
+export class Visitor {
+  mirror: Mirror | undefined;
+  seat = 0;
+  /** How often the server has given it back the seat that it had. */
+  resumes = 0;
+  onTick: ((events: TickEvents) => void) | undefined;
+  /** Whatever the console showed, uncaught errors and breaches of the security policy included. */
+  readonly console: string[] = [];
+
+  static async open(browser: Browser, url: string, options: BrowserContextOptions = {}) {
+    const context = await browser.newContext({ viewport: { width: 860, height: 540 }, ...options });
+    context.setDefaultTimeout(PATIENCE_MS);
+    const visitor = new Visitor(await context.newPage());
+    await visitor.page.goto(url);
+    return visitor;
+  }
+
+  private constructor(readonly page: Page) {
+    page.on("console", (message) => this.console.push(message.text()));
+    page.on("pageerror", (error) => this.console.push(error.stack ?? error.message));
+    page.on("websocket", (socket) => {
+      const reader = new MessageReader();
+      let arena: Arena | undefined;
+      socket.on("framereceived", ({ payload }) => {
+        const body = reader.read(Buffer.from(payload))?.body;
+        if (body?.case === "joined") {
+          this.seat = body.value.seat;
+          this.resumes += Number(body.value.resumed);
+        }
+        if (body?.case === "map") arena = new Arena(body.value);
+        if (body?.case === "snapshot" && arena) this.mirror = new Mirror(arena, body.value);
+        if (body?.case === "diff" && this.mirror?.tick === body.value.tick - 1) {
+          const events = this.mirror.applyDiff(body.value);
+          this.onTick?.(events);
+        }
+      });
+    });
+  }
+
+  get me(): MirrorPlayer | undefined {
+    return this.mirror?.players.get(this.seat);
+  }
+
+  /** Types a name on the first screen, and presses `action`. */
+  async enter(name: string, action = "Play"): Promise<void> {
+    await this.page.getByLabel("Your name").fill(name);
+    await this.press(action);
+  }
+
+  async press(name: string): Promise<void> {
+    await this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Waits until the page shows its player on the board. */
+  async spawned(): Promise<MirrorPlayer> {
+    await this.page.getByLabel("Your cells").waitFor();
+    return until("the player to spawn", () => this.me?.alive && this.me);
+  }
+
+  async shownCells(): Promise<number> {
+    return Number((await this.page.getByLabel("Your cells").textContent())?.replaceAll(",", ""));
+  }
+}
