@@ -30,7 +30,7 @@ void Audience::Show(const Board& board) {
   ticked_ = false;
   ending_.reset();
   for (Viewer& viewer : viewers_) {
-    viewer.in_step = viewer.knows_end = false;
+    viewer.in_step = viewer.knows_end = viewer.waits_for_next = false;
     viewer.next_snapshot = Instant::min();
   }
 }
@@ -117,11 +117,8 @@ void Audience::Publish(Instant now) {
     if (viewer.in_step) {
       if (ticked) SendDiff(viewer, whole_diff);
     } else if (now >= viewer.next_snapshot && snapshots++ < kSnapshotsPerTick) {
-      // Between matches, a newcomer's seat on the old board is somebody else's.
-      const bool waits_for_next =
-          ending_ && viewer.seat != kNobody && AwaitsFirstGreeting(viewer.client);
       if (viewer.greeting != nullptr) Greet(viewer);
-      if (waits_for_next) {
+      if (viewer.waits_for_next) {
         viewer.next_snapshot = kNever;
       } else {
         SendSnapshot(viewer, now);

@@ -27,6 +27,8 @@ class Audience {
 
   // With the next Publish, the client gets `greeting`, the map and a snapshot.
   void Add(ClientId client, bool deflate, v1::Joined greeting);
+  // The client gets no snapshot until the next Show.
+  void WithholdBoard(ClientId client) { Find(client)->waits_for_next = true; }
   void Remove(ClientId client);
   void DismissAll(const Refusal& reason);
   // Nobody for a spectator, and nothing for a stranger.
@@ -54,6 +56,7 @@ class Audience {
     bool deflate;
     bool in_step = false;
     bool knows_end = false;
+    bool waits_for_next = false;
     SeatId follows = kNobody;
     Point looks_at;
     Instant next_snapshot = Instant::min();

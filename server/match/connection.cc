@@ -232,12 +232,17 @@ void Connection::Deliver(Cargo cargo, absl::string_view frames) {
   if (cargo == Cargo::kNotice) {
     if (!AdmitNotice(frames.size())) return;
   } else {
-    behind_ =
-        link_.backlog() > shard_->hub().limits.backlog_bytes || (behind_ && cargo == Cargo::kTick);
+    // A long snapshot does not count against the diffs behind it, or a slow client would never get
+    // anything but snapshots.
+    const bool is_tick = cargo == Cargo::kTick;
+    const size_t limit =
+        shard_->hub().limits.backlog_bytes + queued_map_ + (is_tick ? queued_snapshot_ : 0);
+    behind_ = link_.backlog() > limit || (behind_ && is_tick);
     if (behind_) return;
   }
   shard_->stats().bytes_sent.Add(static_cast<int64_t>(frames.size()));
   link_.Send(frames);
+  if (cargo == Cargo::kSnapshot) queued_snapshot_ = std::min(link_.backlog(), frames.size());
 }
 
 void Connection::DeliverShared(const SharedBytes& frames) {
@@ -246,6 +251,7 @@ void Connection::DeliverShared(const SharedBytes& frames) {
   if (!AdmitNotice(frames->size())) return;
   shard_->stats().bytes_sent.Add(static_cast<int64_t>(frames->size()));
   link_.SendShared(frames);
+  queued_map_ = std::min(link_.backlog(), frames->size());
 }
 
 // Notices are never skipped, so a client that asks for them without reading has to go.
@@ -258,6 +264,7 @@ bool Connection::AdmitNotice(size_t bytes) {
 }
 
 void Connection::Drained() {
+  queued_map_ = queued_snapshot_ = 0;
   if (!behind_) return;
   v1::ClientMessage request;
   request.mutable_snapshot_request();

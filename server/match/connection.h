@@ -88,6 +88,8 @@ class Connection {
   Instant flowing_;  // When the link last had no backlog, or sent some of it.
   uint64_t sent_when_checked_ = 0;
   size_t notices_over_limit_ = 0;
+  size_t queued_map_ = 0;  // What these added to the backlog since it was last empty.
+  size_t queued_snapshot_ = 0;
   std::unique_ptr<Luggage> luggage_;
 };
 

@@ -31,12 +31,18 @@ Lobby::Lobby(const Catalog& catalog, int shards, int max_rooms)
 Lobby::Entry* Lobby::Find(RoomId room) const { return ValueOrNull(by_id_, room); }
 
 Lobby::Entry* Lobby::FullestOpenRoom() const {
+  // With no room to be opened, a seat in a match that is ending is better than none.
+  const bool any_will_do = entries_.size() >= max_rooms_;
+  const auto appeal = [](const Entry& entry) {
+    return std::pair<bool, uint32_t>(entry.listing->takes_newcomers, entry.reserved);
+  };
   Entry* fullest = nullptr;
   for (const auto& entry : entries_) {
     const Listing& listing = *entry->listing;
     const bool open = entry->reserved < SeatsOf(listing) && !listing.plan.is_private() &&
-                      listing.takes_newcomers && !shards_[listing.shard].overloaded;
-    if (open && (fullest == nullptr || entry->reserved > fullest->reserved)) fullest = entry.get();
+                      (listing.takes_newcomers || any_will_do) &&
+                      !shards_[listing.shard].overloaded;
+    if (open && (fullest == nullptr || appeal(*entry) > appeal(*fullest))) fullest = entry.get();
   }
   return fullest;
 }

@@ -59,6 +59,8 @@ void Room::Restore(const v1::RoomState& state, std::unique_ptr<Match> match) {
   }
   host_ =
       static_cast<SeatId>(std::min<uint32_t>(match->board().status.host_seat(), seating_.seats()));
+  // No tick has told the match of one who left after its end.
+  if (!seating_[host_].is_person()) host_ = kNobody;
   if (match->phase() != v1::PHASE_WAITING) {
     command_ = v1::COMMAND_PAUSE;
     wait_ends_ = now + limits.recovery_hold;
@@ -123,7 +125,7 @@ v1::Command Room::ChooseCommand(Instant now) {
 
 // A host who is away keeps the part as long as the seat: a reloaded page should not cost it.
 void Room::ChooseHost() {
-  if (!plan().is_private() || !plan().stored.invited().empty()) return;
+  if (!HasHost()) return;
   for (SeatId seat = 1; host_ == kNobody && seat <= seating_.seats(); ++seat) {
     if (seating_[seat].client != kNoClient) host_ = seat;
   }

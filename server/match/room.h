@@ -49,6 +49,7 @@ class Room final : public Venue, public RecordedRoom {
   bool IsDeserted() const;
   bool IsEverybodyHere() const;
   v1::Command ChooseCommand(Instant now);
+  bool HasHost() const { return plan().is_private() && plan().stored.invited().empty(); }
   void ChooseHost();
   void PlayTick(Instant now);
   void UpdateListing();

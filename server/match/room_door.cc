@@ -82,6 +82,8 @@ void Room::Connect(SeatId seat, const Admission& admission, std::string token, b
   greeting.set_grace_ms(static_cast<uint32_t>(ToMilliseconds(shard_.hub().limits.grace)));
   greeting.set_resumed(resumed);
   audience_.Add(admission.client, admission.deflate, std::move(greeting));
+  // On the board of a match that is over, a newcomer's seat may be somebody else's.
+  if (match_->ended() && !member.in_match) audience_.WithholdBoard(admission.client);
 }
 
 void Room::Handle(ClientId client, const v1::ClientMessage& message, Instant received) {
@@ -105,7 +107,7 @@ void Room::HandleTurn(ClientId client, SeatId seat, const v1::Turn& turn, Instan
 }
 
 void Room::HandleStart(ClientId client, SeatId seat) {
-  if (seat != kNobody && seat == match_->board().status.host_seat() && seat == host_) {
+  if (HasHost() && seat != kNobody && seat == host_) {
     if (match_->phase() == v1::PHASE_WAITING && command_ == v1::COMMAND_UNSPECIFIED) {
       command_ = v1::COMMAND_START;
     }

@@ -61,8 +61,9 @@ void Shard::Wake() {
   }
 
   // While there are ticks, connections are checked along with them.
-  Instant next = tenants_.empty() ? next_check_ : kNever;
+  Instant next = kNever;
   for (const auto& tenant : tenants_) next = std::min(next, tenant->venue->next_tick());
+  if (next == kNever) next = next_check_;
   stats_.due = next;
   environment_.WakeAt(next);
 }
