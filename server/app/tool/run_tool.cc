@@ -5,6 +5,7 @@
 #include <iostream>
 #include <vector>
 
+#include "kakomi/tool/arena_command.h"
 #include "kakomi/tool/command.h"
 #include "kakomi/tool/nav_command.h"
 #include "kakomi/tool/scenario_command.h"
@@ -16,6 +17,7 @@ std::vector<Command> AllCommands() {
   std::vector<Command> commands;
   commands.push_back(ScenarioCommand());
   commands.push_back(NavCommand());
+  commands.push_back(ArenaCommand());
   return commands;
 }
 

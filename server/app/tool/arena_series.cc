@@ -1,0 +1,102 @@
+#include "kakomi/tool/arena_series.h"
+
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "kakomi/grid/check.h"
+#include "kakomi/map/source_text.h"
+
+namespace kakomi {
+namespace {
+
+// A bot that fails in every game would bury everything else under copies of its stderr.
+constexpr int kForfeitsToldInFull = 3;
+
+class Referee {
+ public:
+  Referee(const Series& series, const SeriesRun& run, std::ostream& notes)
+      : series_(series), run_(run), notes_(notes), tally_(static_cast<int>(series.bots.size())) {}
+
+  absl::StatusOr<Tally> PlayAll() {
+    ShowProgress();
+    std::vector<std::thread> threads(std::min(run_.threads, run_.games));
+    for (std::thread& thread : threads) thread = std::thread([this] { PlayWhileGamesAreLeft(); });
+    for (std::thread& thread : threads) thread.join();
+    EraseProgress();
+    KAKOMI_RETURN_IF_ERROR(status_);
+    return tally_;
+  }
+
+ private:
+  void PlayWhileGamesAreLeft() {
+    std::unique_lock lock(mutex_);
+    while (status_.ok() && next_game_ < run_.games) {
+      const int number = next_game_++;
+      lock.unlock();
+      const absl::StatusOr<std::vector<Finish>> finishes = Play(number);
+      lock.lock();
+      status_.Update(finishes.status());
+      if (finishes.ok()) Enter(number, *finishes);
+    }
+  }
+
+  absl::StatusOr<std::vector<Finish>> Play(int number) const {
+    const auto created = Game::Create(series_, number);
+    KAKOMI_RETURN_IF_ERROR(created.status());
+    Game& game = **created;
+    while (!game.match().ended()) KAKOMI_RETURN_IF_ERROR(game.Step());
+    return game.Finishes();
+  }
+
+  void Enter(int number, const std::vector<Finish>& finishes) {
+    tally_.Add(number, finishes);
+    for (size_t bot = 0; bot < finishes.size(); ++bot) {
+      if (!finishes[bot].forfeit) continue;
+      std::string reason = *finishes[bot].forfeit;
+      if (tally_.records[bot].forfeits > kForfeitsToldInFull) {
+        reason = reason.substr(0, reason.find("; its stderr ends:\n"));
+      }
+      EraseProgress();
+      notes_ << "game " << number + 1 << ": " << Printable(series_.bots[bot])
+             << " forfeits: " << reason << '\n';
+    }
+    ShowProgress();
+  }
+
+  void ShowProgress() {
+    if (!run_.show_progress) return;
+    const auto append_wins = [](std::string* out, const Record& record) {
+      absl::StrAppend(out, record.wins);
+    };
+    notes_ << "\rplayed " << tally_.games << " of " << run_.games << " games";
+    if (tally_.records.size() <= 8) {
+      notes_ << ", wins " << absl::StrJoin(tally_.records, " : ", append_wins);
+    }
+    notes_.flush();
+  }
+
+  void EraseProgress() {
+    if (run_.show_progress) notes_ << "\r\x1b[K";
+  }
+
+  const Series& series_;
+  const SeriesRun& run_;
+  std::mutex mutex_;  // For all below.
+  std::ostream& notes_;
+  Tally tally_;
+  int next_game_ = 0;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::StatusOr<Tally> PlaySeries(const Series& series, const SeriesRun& run, std::ostream& notes) {
+  return Referee(series, run, notes).PlayAll();
+}
+
+}  // namespace kakomi

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <ostream>
+#include <string>
+
+#include "kakomi/tool/arena_game.h"
+#include "kakomi/tool/arena_tally.h"
+
+namespace kakomi {
+
+struct SeriesRun {
+  int games = 1;
+  int threads = 1;
+  bool show_progress = false;  // On one line that is rewritten, so only for a terminal.
+};
+
+// Plays the games side by side, and tells `notes` of forfeits as they happen. A bot's failure is a
+// forfeit; an error is this machine's, and ends the series.
+absl::StatusOr<Tally> PlaySeries(const Series& series, const SeriesRun& run, std::ostream& notes);
+
+}  // namespace kakomi
