@@ -111,7 +111,9 @@ absl::StatusOr<MapData> ReadMovingAiMap(const SourceText& source) {
   BitGrid walls(*size);
   int y = 0;
   while (lines.Next()) {
-    const absl::string_view row = lines.line().substr(0, lines.line().find('#'));
+    // A row drawn with "#" for its walls is a mistake to report, not a comment.
+    absl::string_view row = lines.line();
+    if (row.find_first_not_of("#.") != absl::string_view::npos) row = row.substr(0, row.find('#'));
     if (row.empty()) continue;
     if (y == size->height) {
       return source.Error(lines.number(), "there are more rows than the height of ", y);

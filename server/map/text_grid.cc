@@ -2,6 +2,8 @@
 
 #include <absl/strings/ascii.h>
 
+#include <algorithm>
+
 #include "kakomi/grid/check.h"
 
 namespace kakomi {
@@ -16,7 +18,10 @@ bool IsHashComment(absl::string_view text) {
     return text.size() > 2 && text.substr(0, 3).find_first_of("#.") == absl::string_view::npos &&
            text.back() != '#';
   }
-  return text.find_first_not_of("#. \t") < text.find('.');
+  const auto in_word = [](char c) { return c != '#' && c != '.' && !absl::ascii_isblank(c); };
+  const auto both_in_word = [&](char a, char b) { return in_word(a) && in_word(b); };
+  return text.find_first_of("#.") == absl::string_view::npos ||
+         std::adjacent_find(text.begin(), text.end(), both_in_word) != text.end();
 }
 
 // The line without its comment and its trailing blanks.

@@ -1,5 +1,6 @@
 #include "kakomi/nav/nav_graph.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -28,7 +29,11 @@ NavGraph::NavGraph(BitGrid floor, std::vector<EdgeSet> edges)
     : floor_(std::move(floor)), stops_(floor_), edges_(std::move(edges)), irregular_(size()) {
   KAKOMI_CHECK(edges_.size() == size().cells());
   ForEachCell(floor_, [&](Point node) {
-    if (EdgesAt(node) != WithoutCutCorners(NeighboursOn(floor_, node))) MarkIrregularAround(node);
+    const EdgeSet odd = EdgesAt(node) ^ WithoutCutCorners(NeighboursOn(floor_, node));
+    if (odd == 0) return;
+    for (const Bearing bearing : kForwardBearings) {
+      if ((odd & EdgeAlong(bearing)) != 0) MarkIrregularAround(node, Along(node, bearing));
+    }
   });
 }
 
@@ -46,10 +51,12 @@ int64_t NavGraph::CountEdges() const {
   return ends / 2;
 }
 
-void NavGraph::MarkIrregularAround(Point node) {
-  for (int y = node.y - 1; y <= node.y + 1; ++y) {
-    for (int x = node.x - 1; x <= node.x + 1; ++x) {
-      if (!IsNode({x, y}) || irregular_.Get({x, y})) continue;
+// Marks the cells that have both ends of the edge among their 3 x 3.
+void NavGraph::MarkIrregularAround(Point a, Point b) {
+  const int right = std::min(std::min(a.x, b.x) + 1, size().width - 1);
+  const int bottom = std::min(std::min(a.y, b.y) + 1, size().height - 1);
+  for (int y = std::max({a.y, b.y, 1}) - 1; y <= bottom; ++y) {
+    for (int x = std::max({a.x, b.x, 1}) - 1; x <= right; ++x) {
       irregular_.Set({x, y});
       stops_.StopEveryRunAt({x, y});
     }

@@ -42,7 +42,7 @@ class NavGraph {
   static EdgeSet NeighboursOn(const BitGrid& floor, Point cell);
 
  private:
-  void MarkIrregularAround(Point node);
+  void MarkIrregularAround(Point a, Point b);
 
   BitGrid floor_;
   JumpStops stops_;

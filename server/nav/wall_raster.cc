@@ -10,93 +10,145 @@
 namespace kakomi {
 namespace {
 
-// A position in cells. Doubles only choose which cells to test; the tests are exact.
+// The work is done in doubles, in units of cells. Whatever comes within this of a tie, which is
+// far more than their rounding, is settled by the exact geometry.
+constexpr double kSlack = 1e-4;
+
 struct RoughPoint {
   double x = 0;
   double y = 0;
 };
 
-RoughPoint InCells(MapPoint position, const Lattice& lattice) {
+RoughPoint Rough(Point cell) { return {static_cast<double>(cell.x), static_cast<double>(cell.y)}; }
+
+RoughPoint Rough(MapPoint position, const Lattice& lattice) {
   const MapPoint offset = lattice.OffsetOf(position);
   const auto spacing = static_cast<double>(lattice.spacing);
   return {static_cast<double>(offset.x) / spacing, static_cast<double>(offset.y) / spacing};
 }
 
-// The whole numbers from `low` to `high` that are below `count`, as a half-open range. It errs on
-// the wide side by far more than a double's rounding.
-std::pair<int, int> WholeNumbersIn(double low, double high, int count) {
-  constexpr double kSlack = 1e-3;
+struct RoughSegment {
+  RoughSegment(RoughPoint a, RoughPoint b) : from(a), to(b), along{b.x - a.x, b.y - a.y} {
+    const double length_squared = along.x * along.x + along.y * along.y;
+    per_length_squared = length_squared > 0 ? 1 / length_squared : 0;
+  }
+
+  double SquaredDistanceTo(RoughPoint point) const {
+    const double x = point.x - from.x;
+    const double y = point.y - from.y;
+    const double share = std::clamp((x * along.x + y * along.y) * per_length_squared, 0.0, 1.0);
+    return (x - share * along.x) * (x - share * along.x) +
+           (y - share * along.y) * (y - share * along.y);
+  }
+
+  // Positive on one side of the line and negative on the other.
+  double SideOf(Point cell) const {
+    return along.x * (cell.y - from.y) - along.y * (cell.x - from.x);
+  }
+
+  RoughPoint from;
+  RoughPoint to;
+  RoughPoint along;
+  double per_length_squared = 0;
+};
+
+template <typename Exact>
+bool IsAtMost(double value, double limit, Exact exactly) {
+  return std::abs(value - limit) > kSlack ? value < limit : exactly();
+}
+
+// The whole numbers from `low` to `high` that are below `count`, as a half-open range.
+inline std::pair<int, int> WholeNumbersIn(double low, double high, int count) {
   const auto first_above = [&](double value) {
-    return static_cast<int>(std::clamp<double>(value + 1, 0, count));
+    return static_cast<int>(std::min<double>(std::max(value + 1, 0.0), count));
   };
   return {first_above(low - kSlack), first_above(high + kSlack)};
 }
 
-// Calls visit(cell) for each set cell such that the wall touches the square that reaches `before`
-// cells left of and above its centre, and `after` cells right of and below it.
+// Calls visit(cell) for each cell such that the wall touches the square that reaches `before` cells
+// left of and above its centre, and `after` cells right of and below it.
 template <typename Visit>
-void ForEachCellAlong(const Segment& wall, const Lattice& lattice, const BitGrid& cells,
-                      double before, double after, Visit visit) {
-  RoughPoint top = InCells(wall.from, lattice);
-  RoughPoint bottom = InCells(wall.to, lattice);
-  if (top.y > bottom.y) std::swap(top, bottom);
+void ForEachCellAlong(const RoughSegment& wall, GridSize size, double before, double after,
+                      Visit visit) {
+  const RoughPoint top = wall.along.y < 0 ? wall.to : wall.from;
+  const RoughPoint bottom = wall.along.y < 0 ? wall.from : wall.to;
   const bool level = bottom.y - top.y < 1;
-  const double slope = level ? 0 : (bottom.x - top.x) / (bottom.y - top.y);
-  const auto x_at = [&](double y) {
-    return top.x + (std::clamp(y, top.y, bottom.y) - top.y) * slope;
-  };
-  const auto rows = WholeNumbersIn(top.y - after, bottom.y + before, lattice.size.height);
+  const double slope = level ? 0 : wall.along.x / wall.along.y;
+  const auto rows = WholeNumbersIn(top.y - after, bottom.y + before, size.height);
   for (int y = rows.first; y < rows.second; ++y) {
-    const double enters = level ? top.x : x_at(y - before);
-    const double leaves = level ? bottom.x : x_at(y + after);
+    const double enters = top.x + std::max(y - before - top.y, 0.0) * slope;
+    const double leaves = bottom.x + std::min(y + after - bottom.y, 0.0) * slope;
     const auto columns = WholeNumbersIn(std::min(enters, leaves) - after,
-                                        std::max(enters, leaves) + before, lattice.size.width);
-    for (int x = columns.first; x < columns.second; ++x) {
-      if (cells.Get({x, y})) visit(Point{x, y});
-    }
+                                        std::max(enters, leaves) + before, size.width);
+    for (int x = columns.first; x < columns.second; ++x) visit(Point{x, y});
   }
 }
 
 class EdgeCutter {
  public:
   EdgeCutter(const Lattice& lattice, const BitGrid& floor)
-      : lattice_(lattice), floor_(floor), edges_(lattice.size.cells()) {
+      : lattice_(lattice), edges_(lattice.size.cells()) {
     ForEachCell(floor, [&](Point node) { EdgesAt(node) = NavGraph::NeighboursOn(floor, node); });
   }
 
-  // Only diagonals need the test: a wall across a straight edge is too near one of its nodes.
-  void CutAcross(const Segment& wall) {
-    const auto crosses = [&](const Segment& edge) { return Cross(edge, wall); };
-    ForEachCellAlong(wall, lattice_, floor_, 1, 1, [&](Point node) {
-      CutIf(node, 3, crosses);
-      CutIf(node, 5, crosses);
-    });
-  }
-
-  void CutNear(MapPoint end) {
-    const Reach reach{2 * lattice_.spacing, 5};
-    const auto passes = [&](const Segment& edge) { return IsWithin(end, reach, edge); };
-    ForEachCellAlong({end, end}, lattice_, floor_, 1.4, 1.4, [&](Point node) {
-      for (const Bearing bearing : kForwardBearings) CutIf(node, bearing, passes);
-    });
+  void CutBy(const Segment& wall) {
+    const RoughSegment rough(Rough(wall.from, lattice_), Rough(wall.to, lattice_));
+    CutAcross(wall, rough);
+    CutNear(wall.from, rough.from);
+    CutNear(wall.to, rough.to);
   }
 
   std::vector<EdgeSet> TakeEdges() { return std::move(edges_); }
 
  private:
-  EdgeSet& EdgesAt(Point node) { return edges_[lattice_.size.CellAt(node)]; }
+  static constexpr Bearing kRight = 2;
+  static constexpr Bearing kDownRight = 3;
+  static constexpr Bearing kDown = 4;
+  static constexpr Bearing kDownLeft = 5;
+
+  // Only diagonals need the test: a wall across a straight edge is too near one of its nodes.
+  void CutAcross(const Segment& wall, const RoughSegment& rough) {
+    const auto crosses = [&](Point a, Point b) {
+      return rough.SideOf(a) * rough.SideOf(b) <= kSlack && Cross(Between(a, b), wall);
+    };
+    ForEachCellAlong(rough, lattice_.size, 0, 1,
+                     [&](Point corner) { CutDiagonalsIf(corner, crosses); });
+  }
+
+  void CutNear(MapPoint end, RoughPoint rough) {
+    const auto passes = [&](Point a, Point b) {
+      return IsAtMost(RoughSegment(Rough(a), Rough(b)).SquaredDistanceTo(rough), 0.4 * 0.4, [&] {
+        return IsWithin(end, {2 * lattice_.spacing, 5}, Between(a, b));
+      });
+    };
+    ForEachCellAlong({rough, rough}, lattice_.size, 0.4, 1.4, [&](Point corner) {
+      if (rough.y - corner.y <= 0.4 + kSlack) CutIf(corner, kRight, passes);
+      if (rough.x - corner.x <= 0.4 + kSlack) CutIf(corner, kDown, passes);
+      CutDiagonalsIf(corner, passes);
+    });
+  }
+
+  // Those of the square whose top left corner is this cell's centre.
+  template <typename Test>
+  void CutDiagonalsIf(Point corner, Test is_cut) {
+    CutIf(corner, kDownRight, is_cut);
+    if (corner.x + 1 < lattice_.size.width) CutIf({corner.x + 1, corner.y}, kDownLeft, is_cut);
+  }
 
   template <typename Test>
   void CutIf(Point node, Bearing bearing, Test is_cut) {
-    if ((EdgesAt(node) & EdgeAlong(bearing)) == 0) return;
     const Point other = Along(node, bearing);
-    if (!is_cut(Segment{lattice_.PositionOf(node), lattice_.PositionOf(other)})) return;
+    if ((EdgesAt(node) & EdgeAlong(bearing)) == 0 || !is_cut(node, other)) return;
     EdgesAt(node) ^= EdgeAlong(bearing);
     EdgesAt(other) ^= EdgeAlong(Veered(bearing, 4));
   }
 
+  EdgeSet& EdgesAt(Point node) { return edges_[lattice_.size.CellAt(node)]; }
+  Segment Between(Point a, Point b) const {
+    return {lattice_.PositionOf(a), lattice_.PositionOf(b)};
+  }
+
   const Lattice& lattice_;
-  const BitGrid& floor_;
   std::vector<EdgeSet> edges_;
 };
 
@@ -105,8 +157,12 @@ class EdgeCutter {
 BitGrid ClearCells(absl::Span<const Segment> walls, const Lattice& lattice) {
   BitGrid clear(lattice.size, true);
   for (const Segment& wall : walls) {
-    ForEachCellAlong(wall, lattice, clear, 0.5, 0.5, [&](Point cell) {
-      if (IsWithin(lattice.PositionOf(cell), {lattice.spacing, 2}, wall)) clear.Clear(cell);
+    const RoughSegment rough(Rough(wall.from, lattice), Rough(wall.to, lattice));
+    ForEachCellAlong(rough, lattice.size, 0.5, 0.5, [&](Point cell) {
+      const auto exactly = [&] {
+        return IsWithin(lattice.PositionOf(cell), {lattice.spacing, 2}, wall);
+      };
+      if (IsAtMost(rough.SquaredDistanceTo(Rough(cell)), 0.5 * 0.5, exactly)) clear.Clear(cell);
     });
   }
   return clear;
@@ -115,11 +171,7 @@ BitGrid ClearCells(absl::Span<const Segment> walls, const Lattice& lattice) {
 std::vector<EdgeSet> EdgesBetweenWalls(absl::Span<const Segment> walls, const Lattice& lattice,
                                        const BitGrid& floor) {
   EdgeCutter cutter(lattice, floor);
-  for (const Segment& wall : walls) {
-    cutter.CutAcross(wall);
-    cutter.CutNear(wall.from);
-    cutter.CutNear(wall.to);
-  }
+  for (const Segment& wall : walls) cutter.CutBy(wall);
   return cutter.TakeEdges();
 }
 
