@@ -1,1 +1,2 @@
-kakomi_test(nav LIBRARIES Kakomi::nav)
+kakomi_test(nav LIBRARIES Kakomi::nav nlohmann_json::nlohmann_json pugixml::pugixml
+            PROGRAMS kakomi-tool)
