@@ -44,7 +44,8 @@ void Pilot::DecideStepsDueBy(Time horizon, Client& client, Time now) {
   if (mirror.status().phase() != v1::PHASE_RUNNING) return;
 
   Tick last = steering.FarthestTick();
-  if (mirror.ticks_left() > 0) last = std::min(last, mirror.tick() + mirror.ticks_left());
+  const bool endless = mirror.settings().match_seconds() == 0;
+  if (!endless) last = std::min(last, mirror.tick() + mirror.ticks_left());
   Tick tick = std::max(decided_ + 1, steering.AimTick(now));
   for (; tick <= last && steering.DueTime(tick) <= horizon; ++tick) Decide(tick, client, now);
 
