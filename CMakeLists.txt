@@ -17,6 +17,7 @@ foreach(folder grid rules map nav sync bots match store net ops app)
   add_subdirectory(server/${folder})
 endforeach()
 add_subdirectory(client-sim)
+add_subdirectory(client-sim/web)
 
 if(KAKOMI_TESTS)
   enable_testing()

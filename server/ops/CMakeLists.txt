@@ -1,1 +1,3 @@
-kakomi_library(ops PUBLIC Kakomi::net Kakomi::store)
+kakomi_library(ops
+  PUBLIC Kakomi::net Kakomi::store
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)

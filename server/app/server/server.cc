@@ -1,0 +1,78 @@
+#include "kakomi/server/server.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "kakomi/grid/check.h"
+#include "kakomi/match/log.h"
+#include "kakomi/ops/setup.h"
+#include "kakomi/server/web_routes.h"
+
+namespace kakomi {
+namespace {
+
+constexpr uint16_t kDefaultHttpPort = 8080;
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Config& config,
+                                                      const RuleSets& rule_sets) {
+  std::unique_ptr<Server> server(new Server);
+  KAKOMI_RETURN_IF_ERROR(server->Assemble(config, rule_sets));
+  server->AddRoutes();
+  KAKOMI_RETURN_IF_ERROR(server->Listen(config));
+  server->shards_->Start();
+  server->listeners_->Start();
+  return server;
+}
+
+Server::~Server() {
+  if (listeners_ != nullptr) listeners_->Stop();
+  if (shards_ != nullptr) shards_->Stop();
+}
+
+absl::Status Server::Assemble(const Config& config, const RuleSets& rule_sets) {
+  auto hub = MakeHub(config, rule_sets);
+  KAKOMI_RETURN_IF_ERROR(hub.status());
+  hub_ = *std::move(hub);
+  hub_->server_name = "kakomi " KAKOMI_VERSION;
+  auto policy = MakeNetworkPolicy(config);
+  KAKOMI_RETURN_IF_ERROR(policy.status());
+  tls_ = policy->tls;
+
+  const std::vector<Recorder*> recorders(config.threads, &no_storage_);
+  shards_ = std::make_unique<ShardPool>(*hub_, recorders);
+  listeners_ = std::make_unique<Listeners>(*shards_, hub_->limits, *std::move(policy));
+  return absl::OkStatus();
+}
+
+void Server::AddRoutes() { AddWebRoutes(router_); }
+
+absl::Status Server::Listen(const Config& config) {
+  const HostPort wanted = ParseHostPort(config.listen).value();
+  const absl::StatusOr<HostPort> game = listeners_->Listen(PortKind::kGame, wanted);
+  KAKOMI_RETURN_IF_ERROR(game.status());
+  game_address_ = *game;
+  if (config.http == "none") return absl::OkStatus();
+
+  // Nobody asked for the default port, so it is no reason to fail.
+  const bool by_default = config.http.empty();
+  HostPort web{"127.0.0.1", wanted.port == 0 ? uint16_t{0} : kDefaultHttpPort};
+  if (!by_default) web = ParseHostPort(config.http).value();
+  absl::StatusOr<HostPort> http = listeners_->Listen(PortKind::kWeb, web, &router_);
+  if (by_default && absl::IsAlreadyExists(http.status())) {
+    http = listeners_->Listen(PortKind::kWeb, {web.host, 0}, &router_);
+  }
+  KAKOMI_RETURN_IF_ERROR(http.status());
+  http_address_ = *http;
+  return absl::OkStatus();
+}
+
+void Server::Reload() {
+  if (tls_ == nullptr) return;
+  const absl::Status loaded = tls_->Load();
+  loaded.ok()
+      ? LogInfo("the TLS certificate has been read again")
+      : LogError(absl::StrCat("the former TLS certificate stays in use: ", loaded.message()));
+}
+
+}  // namespace kakomi

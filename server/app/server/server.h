@@ -1,0 +1,46 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <optional>
+
+#include "kakomi/net/listeners.h"
+#include "kakomi/ops/config.h"
+
+namespace kakomi {
+
+// A running server: all its parts, wired together. Destroying it stops it.
+class Server {
+ public:
+  // `config` has passed CheckConfig.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(const Config& config,
+                                                       const RuleSets& rule_sets);
+  ~Server();
+
+  const HostPort& game_address() const { return game_address_; }
+  const std::optional<HostPort>& http_address() const { return http_address_; }
+  Hub& hub() { return *hub_; }
+  ShardPool& shards() { return *shards_; }
+
+  // Reads the certificate again, and logs how that went.
+  void Reload();
+
+ private:
+  Server() = default;
+
+  absl::Status Assemble(const Config& config, const RuleSets& rule_sets);
+  void AddRoutes();
+  absl::Status Listen(const Config& config);
+
+  std::unique_ptr<Hub> hub_;
+  Recorder no_storage_;
+  std::shared_ptr<TlsIdentity> tls_;
+  HttpRouter router_;
+  std::unique_ptr<ShardPool> shards_;
+  std::unique_ptr<Listeners> listeners_;
+  HostPort game_address_;
+  std::optional<HostPort> http_address_;
+};
+
+}  // namespace kakomi

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kakomi/match/gate.h"
+
+namespace kakomi {
+
+// An IPv6 address, or an IPv4 one as ::ffff:a.b.c.d.
+using IpAddress = std::array<uint8_t, 16>;
+
+std::optional<IpAddress> ParseIpAddress(const std::string& text);
+IpAddress FromIpv4(const void* four_bytes);
+IpAddress IpAddressOf(const sockaddr_storage& address);
+std::string ToString(const IpAddress& address);
+
+class NetworkList {
+ public:
+  // Each is an address, or a network such as 10.0.0.0/8 or fd00::/8.
+  static absl::StatusOr<NetworkList> Parse(const std::vector<std::string>& networks);
+
+  bool Contains(const IpAddress& address) const;
+
+ private:
+  struct Network {
+    IpAddress base;
+    int prefix_bits;
+  };
+
+  std::vector<Network> networks_;
+};
+
+Peer PeerOf(const IpAddress& address, const NetworkList& exempt);
+
+struct HostPort {
+  std::string host;
+  uint16_t port = 0;
+};
+
+// HOST:PORT, with an IPv6 host in brackets.
+absl::StatusOr<HostPort> ParseHostPort(const std::string& text);
+std::string ToString(const HostPort& where);
+
+}  // namespace kakomi

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kakomi/net/address.h"
+#include "kakomi/net/http.h"
+#include "kakomi/net/shard_pool.h"
+#include "kakomi/net/tls_identity.h"
+
+namespace kakomi {
+
+struct NetworkPolicy {
+  NetworkList exempt;                // From the limits per address.
+  NetworkList proxies;               // These must send a PROXY header, and nobody else may.
+  std::vector<std::string> origins;  // Pages that may open a WebSocket, beside the server's own.
+  std::shared_ptr<TlsIdentity> tls;  // Null for none.
+};
+
+enum class PortKind {
+  kGame,
+  kWeb,       // HTTP and WebSocket.
+  kInternal,  // HTTP alone, with no TLS or PROXY header, and off the tick threads.
+};
+
+// What the connections of one port share.
+struct Doorway {
+  PortKind kind;
+  const NetworkPolicy& policy;
+  ShardPool& pool;
+  // Counts connections that are not, or not yet, in the game: handshakes and plain HTTP.
+  std::shared_ptr<Gate> gate;
+  Duration handshake_time;
+  const HttpRouter* router;
+  // Runs a task on a worker. False if too many wait.
+  std::function<bool(std::function<void()>)> offload;
+};
+
+// A place in a doorway's count, given up when it is destroyed.
+using Pass = std::shared_ptr<const Peer>;
+
+// Null if there is no room.
+Pass TakePass(const std::shared_ptr<Gate>& gate, const Peer& peer);
+
+}  // namespace kakomi

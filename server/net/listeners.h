@@ -1,0 +1,31 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+
+#include "kakomi/net/doorway.h"
+
+namespace kakomi {
+
+// Accepts connections on a thread of its own, and deals them out to the shards. Stop it before the
+// shards, and destroy it after they have stopped.
+class Listeners {
+ public:
+  Listeners(ShardPool& pool, const Limits& limits, NetworkPolicy policy);
+  ~Listeners();
+
+  // Binds a port, and returns where. `router` serves HTTP, and must outlive the shards' threads.
+  absl::StatusOr<HostPort> Listen(PortKind kind, const HostPort& where,
+                                  const HttpRouter* router = nullptr);
+  void Start();
+  // Closes the ports, and waits for the slow requests that have begun.
+  void Stop();
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace kakomi

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "kakomi/match/connection.h"
+#include "kakomi/net/asio.h"
+#include "kakomi/net/send_queue.h"
+
+namespace kakomi {
+
+// The part that TLS and WebSocket links share: a queue, written one operation at a time. Pending
+// operations keep the link alive.
+class QueuedLink : public Link, public std::enable_shared_from_this<QueuedLink> {
+ public:
+  QueuedLink(const IoExecutor& executor, Peer peer)
+      : connection_(*this, std::move(peer)), close_deadline_(executor) {}
+
+  void Send(absl::string_view frames) final;
+  void SendShared(const SharedBytes& frames) final;
+  size_t backlog() const final { return queue_.size(); }
+  uint64_t bytes_sent() const final { return bytes_sent_; }
+  void Close() final;
+
+ protected:
+  Connection& connection() { return connection_; }
+  bool closing() const { return closing_; }
+
+  // Starts to write some of `frames`, and later calls Wrote with how many bytes that was.
+  virtual void StartWrite(absl::string_view frames) = 0;
+  void Wrote(IoError error, size_t size);
+  // The queue is empty, and the connection has ended. It must lead to Drop.
+  virtual void SayGoodbye() { Drop(); }
+  // Ends pending operations.
+  virtual void CloseStream() = 0;
+  void Drop();
+
+ private:
+  void WriteNext();
+
+  Connection connection_;
+  SendQueue queue_;
+  Timer close_deadline_;
+  uint64_t bytes_sent_ = 0;
+  bool writing_ = false;
+  bool closing_ = false;
+  bool dropped_ = false;
+};
+
+}  // namespace kakomi

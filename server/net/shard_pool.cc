@@ -1,0 +1,108 @@
+#include "kakomi/net/shard_pool.h"
+
+#include <absl/strings/str_cat.h>
+#include <boost/asio/executor_work_guard.hpp>
+#include <openssl/rand.h>
+#include <pthread.h>
+
+#include <thread>
+
+#include "kakomi/grid/check.h"
+#include "kakomi/net/asio.h"
+
+namespace kakomi {
+namespace {
+
+constexpr Duration kLastWordsTime = std::chrono::milliseconds(250);
+
+}  // namespace
+
+class ShardPool::ShardThread final : public Environment {
+ public:
+  ShardThread(ShardPool& pool, int index, Hub& hub, Recorder& recorder)
+      : pool_(pool), shard_(index, hub, *this, recorder) {}
+
+  Shard& shard() { return shard_; }
+  asio::io_context& context() { return context_; }
+
+  void Start() {
+    thread_ = std::thread([this] {
+      pthread_setname_np(pthread_self(), absl::StrCat("shard-", shard_.index()).c_str());
+      auto keep_running = asio::make_work_guard(context_);
+      context_.run();
+      keep_running.reset();
+      context_.restart();
+      context_.run_for(kLastWordsTime);
+    });
+  }
+
+  void RequestStop() {
+    asio::post(context_, [this] {
+      shard_.Stop();
+      context_.stop();
+    });
+  }
+
+  void Join() {
+    if (thread_.joinable()) thread_.join();
+  }
+
+  Instant Now() override { return std::chrono::steady_clock::now(); }
+
+  int64_t UnixMilliseconds() override {
+    return ToMilliseconds(std::chrono::system_clock::now().time_since_epoch());
+  }
+
+  std::string SecretBytes(size_t count) override {
+    std::string bytes(count, '\0');
+    KAKOMI_CHECK(
+        RAND_bytes(reinterpret_cast<unsigned char*>(bytes.data()), static_cast<int>(count)) == 1);
+    return bytes;
+  }
+
+  void Post(int shard, std::function<void(Shard&)> task) override {
+    pool_.Post(shard, std::move(task));
+  }
+
+  void WakeAt(Instant when) override {
+    timer_.expires_at(when);
+    if (when == kNever) return;
+    timer_.async_wait([this](IoError cancelled) {
+      if (!cancelled) shard_.Wake();
+    });
+  }
+
+ private:
+  ShardPool& pool_;
+  Shard shard_;
+  asio::io_context context_{1};
+  Timer timer_{context_.get_executor()};
+  std::thread thread_;
+};
+
+ShardPool::ShardPool(Hub& hub, const std::vector<Recorder*>& recorders) {
+  for (Recorder* recorder : recorders) {
+    threads_.push_back(std::make_unique<ShardThread>(*this, size(), hub, *recorder));
+  }
+}
+
+ShardPool::~ShardPool() { Stop(); }
+
+Shard& ShardPool::shard(int index) { return threads_[index]->shard(); }
+
+asio::io_context& ShardPool::context(int index) { return threads_[index]->context(); }
+
+void ShardPool::Post(int index, std::function<void(Shard&)> task) {
+  asio::post(context(index), [&there = shard(index), task = std::move(task)] { task(there); });
+}
+
+void ShardPool::Start() {
+  for (const auto& thread : threads_) thread->Start();
+}
+
+void ShardPool::Stop() {
+  for (const auto& thread : threads_) thread->RequestStop();
+  for (const auto& thread : threads_) thread->Join();
+}
+
+}  // namespace kakomi

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "kakomi/match/shard.h"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace kakomi {
+
+// Runs each shard on a thread and an io_context of its own, with the real clock.
+class ShardPool {
+ public:
+  // One shard for each recorder.
+  ShardPool(Hub& hub, const std::vector<Recorder*>& recorders);
+  ~ShardPool();
+
+  int size() const { return static_cast<int>(threads_.size()); }
+  // Before Start, any use is safe. After it, other threads may only read the shard's stats, and use
+  // its environment for all but WakeAt.
+  Shard& shard(int index);
+  boost::asio::io_context& context(int index);
+  // From any thread.
+  void Post(int index, std::function<void(Shard&)> task);
+
+  void Start();
+  // Stops every shard, gives their last words a moment to leave, and joins the threads.
+  void Stop();
+
+ private:
+  class ShardThread;
+
+  std::vector<std::unique_ptr<ShardThread>> threads_;
+};
+
+}  // namespace kakomi

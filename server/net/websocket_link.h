@@ -1,0 +1,16 @@
+#pragma once
+
+#include <boost/beast/http/message.hpp>
+#include <boost/beast/http/string_body.hpp>
+
+#include "kakomi/match/shard.h"
+#include "kakomi/net/stream.h"
+
+namespace kakomi {
+
+using BeastRequest = boost::beast::http::request<boost::beast::http::string_body>;
+
+// Answers an upgrade request, and serves the game protocol until the connection ends.
+void ServeWebSocket(Stream stream, const BeastRequest& upgrade, Peer peer, Shard& shard);
+
+}  // namespace kakomi

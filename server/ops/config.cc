@@ -1,0 +1,94 @@
+#include "kakomi/ops/config.h"
+
+#include <algorithm>
+
+#include "kakomi/match/access_token.h"
+#include "kakomi/match/server_limits.h"
+#include "kakomi/match/settings.h"
+#include "kakomi/ops/resources.h"
+#include "kakomi/rules/rule_set.h"
+
+namespace kakomi {
+
+Config::Config() : auth_audience(kDefaultAudience), threads(UsableCpus()) {
+  const v1::Settings settings = DefaultSettings();
+  trail_length = static_cast<int>(settings.trail_length());
+  tick_rate = static_cast<int>(settings.tick_rate());
+  match_size = static_cast<int>(settings.seats());
+  match_seconds = static_cast<int>(settings.match_seconds());
+  bot_level = settings.bot_level();
+
+  const Limits limits;
+  // A full server must still have descriptors with which to say so.
+  max_connections = std::min(limits.connections, RaiseDescriptorLimit() / 5 * 4);
+  max_connections_per_address = limits.connections_per_address;
+  max_joins_per_minute = limits.joins_per_minute;
+  max_wrong_codes_per_minute = limits.wrong_codes_per_minute;
+  max_messages_per_second = limits.messages_per_second;
+  max_rooms = limits.rooms;
+  handshake_seconds = ToSeconds(limits.handshake);
+  heartbeat_seconds = ToSeconds(limits.heartbeat);
+  grace_seconds = ToSeconds(limits.grace);
+  idle_seconds = ToSeconds(limits.idle);
+  stall_seconds = ToSeconds(limits.stall);
+  podium_seconds = ToSeconds(limits.podium);
+}
+
+std::vector<ConfigGroup> ConfigOptions(Config& c) {
+  constexpr double kDay = 86400;
+  constexpr double kMany = 1e6;
+  // clang-format off
+  return {
+    {"Ports", {
+      {"listen", "HOST:PORT", &c.listen, "The game protocol over TCP; port 0 picks a free one"},
+      {"http", "HOST:PORT", &c.http, "The browser game, WebSocket and routes, or none. Default: 127.0.0.1:8080, or a free port if that is taken"},
+    }},
+    {"Matches", {
+      {"map", "MAP", &c.map.map, "A file, a built-in name, or WxH for an open field. Default: one that suits the seats"},
+      {"seed", "X,Y", &c.map.seed, "Where the map's fill starts"},
+      {"spacing", "D", &c.map.spacing, "The distance between the cells of a wall map"},
+      {"layer", "NAME", &c.map.layer, "The layer of a Tiled map that has its walls"},
+      {"flip-y", "", &c.map.flip_y, "The map's y grows upward"},
+      {"room-map", "MAP", &c.room_maps, "More maps that private rooms may pick, beside the built-in ones"},
+      {"rules", "NAME", &c.rules, "The rule set, such as loop (the default) or home"},
+      {"trail-length", "N", &c.trail_length, "The most cells in a trail", kMinTrailLength, kMaxTrailLength},
+      {"tick-rate", "HZ", &c.tick_rate, "Ticks a second", 1, kMaxTickRate},
+      {"match-size", "N", &c.match_size, "Seats in a match", 1, kMaxSeats},
+      {"match-seconds", "S", &c.match_seconds, "A match's length; 0 is endless", 0, kMaxMatchSeconds},
+      {"bots", "N", &c.bots, "Fill each match with bots up to N players", 0, kMaxSeats},
+      {"bot-level", "LEVEL", &c.bot_level, "random, easy or hard"},
+      {"podium-seconds", "S", &c.podium_seconds, "The pause between two matches", 0, kDay},
+    }},
+    {"Security", {
+      {"tls-cert", "FILE", &c.tls_cert, "A PEM certificate chain for both ports; SIGHUP reads it again"},
+      {"tls-key", "FILE", &c.tls_key, "Its PEM key"},
+      {"allow-origin", "URL", &c.allow_origin, "Other sites whose pages may connect, or *"},
+      {"trusted-proxy", "NETWORK", &c.trusted_proxies, "Proxies that send a PROXY protocol header"},
+      {"auth-secret-file", "FILE", &c.auth_secret_files, "Require HS256 tokens signed with this secret; give two during a rotation"},
+      {"auth-public-key", "FILE", &c.auth_public_keys, "Require RS256 or ES256 tokens that fit this PEM key; give two during a rotation"},
+      {"auth-audience", "TEXT", &c.auth_audience, "The audience that tokens must name"},
+    }},
+    {"Limits", {
+      {"max-connections", "N", &c.max_connections, "Game connections in all", 1, kMany},
+      {"max-connections-per-address", "N", &c.max_connections_per_address, "Game connections from one IPv4 address or IPv6 /64", 1, kMany},
+      {"max-joins-per-minute", "N", &c.max_joins_per_minute, "Joins from one address", 1, kMany},
+      {"max-wrong-codes-per-minute", "N", &c.max_wrong_codes_per_minute, "Wrong room codes from one address", 1, kMany},
+      {"exempt-network", "NETWORK", &c.exempt_networks, "Networks with no limits per address, or none"},
+      {"max-messages-per-second", "N", &c.max_messages_per_second, "Messages on one connection, on top of one a tick", 1, kMany},
+      {"max-rooms", "N", &c.max_rooms, "Rooms, public and private", 1, kMany},
+      {"handshake-seconds", "S", &c.handshake_seconds, "Time for a TLS or HTTP handshake, and again for the hello", 0.1, kDay},
+      {"heartbeat-seconds", "S", &c.heartbeat_seconds, "How often a client must speak; three times this in silence drops it", 0.1, kDay},
+      {"grace-seconds", "S", &c.grace_seconds, "How long a dropped player's seat is kept", 0, kDay},
+      {"idle-seconds", "S", &c.idle_seconds, "How long a player may send no turn", 1, kDay},
+      {"stall-seconds", "S", &c.stall_seconds, "How long a client may read nothing", 0.1, kDay},
+    }},
+    {"Process", {
+      {"threads", "N", &c.threads, "Shards. Default: the CPUs that the process may use", 1, 256},
+      {"drain-seconds", "S", &c.drain_seconds, "The longest that SIGTERM waits for matches to end", 0, kDay},
+      {"log-level", "LEVEL", &c.log_level, "debug, info, warning or error"},
+    }},
+  };
+  // clang-format on
+}
+
+}  // namespace kakomi

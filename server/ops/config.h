@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "kakomi/nav/map_request.h"
+
+namespace kakomi {
+
+// Everything that an operator can set, as it was typed. ConfigOptions describes each field.
+struct Config {
+  Config();
+
+  std::string listen = "127.0.0.1:7777";
+  std::string http;
+
+  MapRequest map;
+  std::vector<std::string> room_maps;
+  std::string rules;
+  int trail_length;
+  int tick_rate;
+  int match_size;
+  int match_seconds;
+  int bots = 0;
+  std::string bot_level;
+
+  std::string tls_cert;
+  std::string tls_key;
+  std::vector<std::string> allow_origin;
+  std::vector<std::string> trusted_proxies;
+  std::vector<std::string> auth_secret_files;
+  std::vector<std::string> auth_public_keys;
+  std::string auth_audience;
+
+  int max_connections;
+  int max_connections_per_address;
+  std::vector<std::string> exempt_networks = {"127.0.0.0/8", "::1"};
+  int max_joins_per_minute;
+  int max_wrong_codes_per_minute;
+  int max_messages_per_second;
+  int max_rooms;
+  double handshake_seconds;
+  double heartbeat_seconds;
+  double grace_seconds;
+  double idle_seconds;
+  double stall_seconds;
+  double podium_seconds;
+
+  int threads;
+  double drain_seconds = 30;
+  std::string log_level = "info";
+};
+
+// One setting: the flag --NAME, the variable KAKOMI_NAME and the TOML key NAME.
+struct ConfigOption {
+  using Field = std::variant<bool*, int*, double*, std::optional<double>*, std::string*,
+                             std::vector<std::string>*>;
+
+  std::string name;
+  std::string value_name;  // What --help shows for its value.
+  Field field;
+  std::string help;
+  double least = 0;  // The range of a number.
+  double most = 1e9;
+};
+
+struct ConfigGroup {
+  std::string title;
+  std::vector<ConfigOption> options;
+};
+
+// The options point into `config`.
+std::vector<ConfigGroup> ConfigOptions(Config& config);
+
+}  // namespace kakomi

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+// What the system lets this process use.
+namespace kakomi {
+
+// The CPUs of its affinity mask, or fewer under a container's quota.
+int UsableCpus();
+
+// The tightest quota on the cgroup `group` and its parents, under the mount `root`, in CPUs.
+std::optional<double> CpuQuota(const std::filesystem::path& root,
+                               const std::filesystem::path& group);
+
+// Raises the limit on open files as far as it may, and returns it.
+int RaiseDescriptorLimit();
+
+}  // namespace kakomi

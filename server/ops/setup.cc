@@ -1,0 +1,144 @@
+#include "kakomi/ops/setup.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+
+#include "kakomi/bots/brain.h"
+#include "kakomi/grid/check.h"
+#include "kakomi/map/built_in_maps.h"
+#include "kakomi/match/log.h"
+#include "kakomi/match/settings.h"
+#include "kakomi/nav/load_arena.h"
+
+namespace kakomi {
+namespace {
+
+absl::Status AboutFlag(const std::string& flag, const absl::Status& status) {
+  return status.ok() ? status
+                     : absl::InvalidArgumentError(absl::StrCat(flag, ": ", status.message()));
+}
+
+v1::Settings SettingsOf(const Config& config, const RuleSets& rule_sets) {
+  v1::Settings settings = DefaultSettings();
+  settings.set_rules(config.rules.empty() ? rule_sets.front().name : config.rules);
+  settings.set_trail_length(config.trail_length);
+  SetTickRate(config.tick_rate, settings);
+  settings.set_seats(config.match_size);
+  settings.set_match_seconds(config.match_seconds);
+  settings.set_bots(std::min(config.bots, config.match_size));
+  settings.set_bot_level(config.bot_level);
+  return settings;
+}
+
+Limits LimitsOf(const Config& config) {
+  return {.connections = config.max_connections,
+          .connections_per_address = config.max_connections_per_address,
+          .joins_per_minute = config.max_joins_per_minute,
+          .wrong_codes_per_minute = config.max_wrong_codes_per_minute,
+          .messages_per_second = config.max_messages_per_second,
+          .rooms = config.max_rooms,
+          .handshake = FromSeconds(config.handshake_seconds),
+          .heartbeat = FromSeconds(config.heartbeat_seconds),
+          .grace = FromSeconds(config.grace_seconds),
+          .idle = FromSeconds(config.idle_seconds),
+          .stall = FromSeconds(config.stall_seconds),
+          .podium = FromSeconds(config.podium_seconds)};
+}
+
+absl::Status OfferMap(const MapRequest& request, bool optional, Catalog& catalog) {
+  std::vector<std::string> warnings;
+  const auto arena = LoadArena(request, &warnings);
+  KAKOMI_RETURN_IF_ERROR(arena.status());
+  for (const std::string& warning : warnings) LogWarning(warning);
+  const auto namesake = [&](const auto& map) { return map->arena->name() == (*arena)->name(); };
+  if (std::none_of(catalog.maps.begin(), catalog.maps.end(), namesake)) {
+    catalog.maps.push_back(ServeMap(*arena));
+  } else if (!optional) {
+    return absl::AlreadyExistsError(absl::StrCat(request.map, ": another map has the same name"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status OfferMaps(const Config& config, Catalog& catalog) {
+  MapRequest main = config.map;
+  if (main.map.empty()) main.map = DefaultMapFor(config.match_size);
+  KAKOMI_RETURN_IF_ERROR(OfferMap(main, /*optional=*/false, catalog));
+  for (const std::string& map : config.room_maps) {
+    KAKOMI_RETURN_IF_ERROR(OfferMap({.map = map}, /*optional=*/map == main.map, catalog));
+  }
+  for (const std::string& map : BuiltInMapNames()) {
+    KAKOMI_RETURN_IF_ERROR(OfferMap({.map = map}, /*optional=*/true, catalog));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddKeys(const Config& config, TokenVerifier& verifier) {
+  for (const std::string& path : config.auth_secret_files) {
+    absl::StatusOr<std::string> secret = ReadSecretFile(path);
+    KAKOMI_RETURN_IF_ERROR(secret.status());
+    verifier.AddSecret(*std::move(secret));
+  }
+  for (const std::string& path : config.auth_public_keys) {
+    const std::ifstream file(path);
+    if (!file) return absl::ErrnoToStatus(errno, path);
+    std::ostringstream pem;
+    pem << file.rdbuf();
+    KAKOMI_RETURN_IF_ERROR(AboutFlag(path, verifier.AddPublicKey(pem.str())));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Duration FromSeconds(double seconds) {
+  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
+}
+
+absl::Status CheckConfig(const Config& config, const RuleSets& rule_sets) {
+  KAKOMI_RETURN_IF_ERROR(AboutFlag("--listen", ParseHostPort(config.listen).status()));
+  if (!config.http.empty() && config.http != "none") {
+    KAKOMI_RETURN_IF_ERROR(AboutFlag("--http", ParseHostPort(config.http).status()));
+  }
+  KAKOMI_RETURN_IF_ERROR(CheckMapRequest(config.map));
+  KAKOMI_RETURN_IF_ERROR(
+      AboutFlag("--rules", FindRuleSet(rule_sets, SettingsOf(config, rule_sets).rules()).status()));
+  KAKOMI_RETURN_IF_ERROR(AboutFlag("--bot-level", MakeBrain(config.bot_level, 0).status()));
+  KAKOMI_RETURN_IF_ERROR(
+      AboutFlag("--exempt-network", NetworkList::Parse(config.exempt_networks).status()));
+  KAKOMI_RETURN_IF_ERROR(
+      AboutFlag("--trusted-proxy", NetworkList::Parse(config.trusted_proxies).status()));
+  if (config.tls_cert.empty() != config.tls_key.empty()) {
+    return absl::InvalidArgumentError("--tls-cert and --tls-key go together");
+  }
+  if (config.auth_secret_files.size() + config.auth_public_keys.size() > 2) {
+    return absl::InvalidArgumentError("tokens are checked against at most two secrets and keys");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::unique_ptr<Hub>> MakeHub(const Config& config, const RuleSets& rule_sets) {
+  Catalog catalog{.rule_sets = rule_sets, .defaults = SettingsOf(config, rule_sets)};
+  KAKOMI_RETURN_IF_ERROR(OfferMaps(config, catalog));
+  auto hub = std::make_unique<Hub>(std::move(catalog), LimitsOf(config), config.threads);
+  if (!config.auth_secret_files.empty() || !config.auth_public_keys.empty()) {
+    KAKOMI_RETURN_IF_ERROR(AddKeys(config, hub->verifier.emplace(config.auth_audience)));
+  }
+  return hub;
+}
+
+absl::StatusOr<NetworkPolicy> MakeNetworkPolicy(const Config& config) {
+  NetworkPolicy policy{.exempt = NetworkList::Parse(config.exempt_networks).value(),
+                       .proxies = NetworkList::Parse(config.trusted_proxies).value(),
+                       .origins = config.allow_origin};
+  if (!config.tls_cert.empty()) {
+    policy.tls = std::make_shared<TlsIdentity>(config.tls_cert, config.tls_key);
+    KAKOMI_RETURN_IF_ERROR(policy.tls->Load());
+  }
+  return policy;
+}
+
+}  // namespace kakomi

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+
+#include "kakomi/match/hub.h"
+#include "kakomi/net/doorway.h"
+#include "kakomi/ops/config.h"
+
+// From settings as they were typed to the objects that they describe.
+namespace kakomi {
+
+// Finds what is wrong without reading a file: bad usage.
+absl::Status CheckConfig(const Config& config, const RuleSets& rule_sets);
+
+// These read the files that a checked config names.
+absl::StatusOr<std::unique_ptr<Hub>> MakeHub(const Config& config, const RuleSets& rule_sets);
+absl::StatusOr<NetworkPolicy> MakeNetworkPolicy(const Config& config);
+
+Duration FromSeconds(double seconds);
+
+}  // namespace kakomi

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "kakomi/match/instant.h"
+
+namespace kakomi {
+
+enum class Signal { kStop, kReload };
+
+// Call it before any thread starts, so that signals wait for AwaitSignal.
+void HoldSignals();
+
+// SIGTERM and SIGINT stop, and SIGHUP reloads. Nothing if the time runs out first.
+std::optional<Signal> AwaitSignal(std::optional<Duration> timeout = std::nullopt);
+
+}  // namespace kakomi
