@@ -1,0 +1,154 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <netinet/in.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "tests/e2e/harness.h"
+
+namespace kakomi::testing {
+namespace {
+
+using ::testing::StartsWith;
+
+// Writes STEM.crt and STEM.key.
+void MakeCertificate(const std::string& stem, const std::string& names = "IP:127.0.0.1") {
+  const ProcessResult made =
+      RunProcess({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                  "-nodes", "-days", "2", "-subj", "/CN=test", "-addext", "subjectAltName=" + names,
+                  "-keyout", stem + ".key", "-out", stem + ".crt"});
+  ASSERT_EQ(made.exit_code, 0) << made.err;
+}
+
+bool Plays(const std::string& server, std::vector<std::string> flags = {}) {
+  flags.insert(flags.end(), {"--players=6", "--seconds=1.5"});
+  auto load = RunLoad(server, flags);
+  return load["exit_code"] == 0 && load["players_joined"] == 6 && load["ticks_received"] > 0;
+}
+
+std::string Upgrade(const RawSocket& socket, const std::string& origin) {
+  socket.Write(
+      "GET /ws HTTP/1.1\r\nHost: game.example\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nOrigin: " +
+      origin + "\r\n\r\n");
+  return socket.ReadSome();
+}
+
+TEST(Transport, WebSocketCarriesTheSameProtocol) {
+  TestServer server({"--match-size=4"});
+  EXPECT_TRUE(Plays("ws://" + server.http()));
+}
+
+TEST(Transport, OnlyOwnAndListedOriginsMayOpenAWebSocket) {
+  TestServer server({"--allow-origin=https://friend.example"});
+  const auto answer = [&](const char* origin) { return Upgrade(RawSocket(server.http()), origin); };
+  EXPECT_THAT(answer("http://game.example"), StartsWith("HTTP/1.1 101"));
+  EXPECT_THAT(answer("https://friend.example"), StartsWith("HTTP/1.1 101"));
+  EXPECT_THAT(answer("https://friend.example.net"), StartsWith("HTTP/1.1 403"));
+  EXPECT_THAT(answer("null"), StartsWith("HTTP/1.1 403"));
+}
+
+TEST(Transport, ATextOrLongFrameGetsAnError) {
+  TestServer server;
+  const std::string no_mask(4, '\0');
+  for (const std::string& frame :
+       {"\x81\x82" + no_mask + "hi", "\x82\xfe\x20\x01" + no_mask + std::string(0x2001, 'x')}) {
+    const RawSocket socket(server.http());
+    ASSERT_THAT(Upgrade(socket, "http://game.example"), StartsWith("HTTP/1.1 101"));
+    socket.Write(frame);
+    EXPECT_THAT(socket.ReadToEnd(), ::testing::HasSubstr("must be binary, and at most 4096 bytes"));
+  }
+}
+
+TEST(Transport, TlsCoversBothPortsAndReloadsItsCertificate) {
+  const TempDir folder;
+  const std::string live = folder / "live";
+  const std::string old_certificate = folder / "old.crt";
+  MakeCertificate(live);
+  WriteFile(old_certificate, ReadFile(live + ".crt"));
+  TestServer server({"--tls-cert", live + ".crt", "--tls-key", live + ".key", "--match-size=4"});
+  const auto reload = [&](const std::string& says) {
+    server.process().Signal(SIGHUP);
+    WaitUntil("the log says " + says,
+              [&] { return server.process().ErrorsSoFar().find(says) != std::string::npos; });
+  };
+  EXPECT_TRUE(Plays("wss://" + server.http(), {"--ca-file", old_certificate}));
+  EXPECT_FALSE(Plays("tls://" + server.game())) << "a certificate that nobody vouches for";
+
+  WriteFile(live + ".key", "half written");
+  reload("stays in use");
+  EXPECT_TRUE(Plays("tls://" + server.game(), {"--ca-file", old_certificate}));
+
+  MakeCertificate(live);
+  reload("read again");
+  EXPECT_TRUE(Plays("tls://" + server.game(), {"--ca-file", live + ".crt"}));
+  EXPECT_FALSE(Plays("tls://" + server.game(), {"--ca-file", old_certificate}));
+}
+
+TEST(Transport, AClientRefusesACertificateForAnotherHost) {
+  const TempDir folder;
+  const std::string stem = folder / "other";
+  MakeCertificate(stem, "DNS:other.example");
+  TestServer server({"--tls-cert", stem + ".crt", "--tls-key", stem + ".key"});
+  EXPECT_FALSE(Plays("tls://" + server.game(), {"--ca-file", stem + ".crt"}));
+}
+
+TEST(Transport, Ipv6) {
+  const int probe = socket(AF_INET6, SOCK_STREAM, 0);
+  const sockaddr_in6 loopback{.sin6_family = AF_INET6, .sin6_addr = in6addr_loopback};
+  const bool usable =
+      bind(probe, reinterpret_cast<const sockaddr*>(&loopback), sizeof loopback) == 0;
+  close(probe);
+  if (!usable) GTEST_SKIP() << "this machine has no IPv6 loopback";
+  TestServer server({"--listen=[::1]:0", "--http=[::1]:0"});
+  EXPECT_THAT(server.game(), StartsWith("[::1]:"));
+  EXPECT_TRUE(Plays(server.game()));
+  EXPECT_TRUE(Plays("ws://" + server.http()));
+}
+
+std::string ProxyLine(const std::string& source) {
+  return "PROXY TCP4 " + source + " 127.0.0.1 5000 7777\r\n";
+}
+
+TEST(Transport, ATrustedProxyNamesTheAddressThatLimitsApplyTo) {
+  TestServer server({"--trusted-proxy=127.0.0.1", "--max-connections-per-address=1"});
+  RawClient first(server.game());
+  first.socket().Write(ProxyLine("192.0.2.1"));
+  first.Enter();
+  RawClient other(server.game());
+  other.socket().Write(ProxyLine("192.0.2.2"));
+  other.Enter();
+
+  RawClient same(server.game());
+  same.socket().Write(ProxyLine("192.0.2.1"));
+  same.Send("hello { version: 1 }");
+  same.Send(R"(join { name: "Twin" })");
+  EXPECT_EQ(same.AwaitError().code(), v1::ERROR_CODE_RATE_LIMITED);
+
+  RawClient bare(server.game());
+  bare.Send("hello { version: 1 }");
+  bare.Send(R"(join { name: "No header at all" })");
+  EXPECT_FALSE(bare.Next().has_value());
+}
+
+TEST(Transport, NobodyElseMaySendAProxyHeader) {
+  TestServer server({"--trusted-proxy=192.0.2.0/24"});
+  RawClient client(server.game());
+  client.socket().Write(ProxyLine("192.0.2.1") + ProxyLine("192.0.2.1"));
+  EXPECT_EQ(client.AwaitError().code(), v1::ERROR_CODE_BAD_MESSAGE);
+}
+
+TEST(Http, BadRequestsGetErrorsAsJson) {
+  TestServer server;
+  const HttpReply missing = Fetch(server.http(), "GET /nothing");
+  EXPECT_EQ(missing.status, 404);
+  EXPECT_THAT(missing.body, StartsWith(R"({"error":)"));
+  EXPECT_EQ(Fetch(server.http(), "DELETE /").status, 405);
+  EXPECT_EQ(Fetch(server.http(), "POST /", {}, std::string(70000, 'x')).status, 413);
+  EXPECT_EQ(Fetch(server.http(), "\x01 \x02").status, 400);
+  EXPECT_EQ(Fetch(server.http(), "HEAD /nothing").body, "");
+}
+
+}  // namespace
+}  // namespace kakomi::testing

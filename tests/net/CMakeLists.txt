@@ -1,0 +1,1 @@
+kakomi_test(net LIBRARIES Kakomi::net)
