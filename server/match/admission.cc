@@ -9,7 +9,7 @@
 namespace kakomi {
 namespace {
 
-Route RouteTo(const Listing& room, Admission admission) {
+Passage RouteTo(const Listing& room, Admission admission) {
   return {room.shard, room.id(), room.plan.stored.settings().seats() <= kMaxSeatsInFullSight,
           std::move(admission)};
 }
@@ -54,8 +54,8 @@ OrRefusal<Reservation> ReserveSeat(const v1::Join& join, const AccessClaims& cla
   return hub.lobby.JoinByCode(code, claims.subject);
 }
 
-OrRefusal<Route> RouteJoin(const v1::Join& join, const AccessClaims& claims, const Peer& peer,
-                           Shard& shard) {
+OrRefusal<Passage> RouteJoin(const v1::Join& join, const AccessClaims& claims, const Peer& peer,
+                             Shard& shard) {
   const auto name = CleanName(claims.name.empty() ? join.name() : claims.name);
   if (!name.ok()) return Refusal{v1::ERROR_CODE_BAD_NAME, std::string(name.status().message())};
   const OrRefusal<Reservation> reserved = ReserveSeat(join, claims, peer, shard);
@@ -75,15 +75,15 @@ OrRefusal<Route> RouteJoin(const v1::Join& join, const AccessClaims& claims, con
   return RouteTo(*reservation.room, std::move(admission));
 }
 
-OrRefusal<Route> RouteResume(const v1::Resume& resume, Shard& shard) {
+OrRefusal<Passage> RouteResume(const v1::Resume& resume, Shard& shard) {
   const std::optional<SeatAddress> seat = SeatOfResumeToken(resume.resume_token());
   const ListingPtr room = seat ? shard.hub().lobby.FindRoom(seat->room) : nullptr;
   if (room == nullptr) return SeatGone();
   return RouteTo(*room, {.kind = Admission::Kind::kResume, .resume_token = resume.resume_token()});
 }
 
-OrRefusal<Route> RouteSpectator(const v1::Spectate& spectate, const AccessClaims& claims,
-                                const Peer& peer, Shard& shard) {
+OrRefusal<Passage> RouteSpectator(const v1::Spectate& spectate, const AccessClaims& claims,
+                                  const Peer& peer, Shard& shard) {
   Hub& hub = shard.hub();
   ListingPtr room;
   if (spectate.has_code()) {
@@ -104,13 +104,13 @@ OrRefusal<Route> RouteSpectator(const v1::Spectate& spectate, const AccessClaims
   return RouteTo(*room, {});
 }
 
-OrRefusal<Route> RouteReplay(const v1::WatchReplay& watch, const Peer& peer, Shard& shard) {
+OrRefusal<Passage> RouteReplay(const v1::WatchReplay& watch, const Peer& peer, Shard& shard) {
   Hub& hub = shard.hub();
   if (!hub.open_replay) return Refusal{v1::ERROR_CODE_NOT_FOUND, "This server keeps no replays."};
   if (!watch.code().empty() && !hub.gate.MayGuessCode(peer, shard.environment().Now())) {
     return TooManyWrongCodes();
   }
-  return Route{.shard = shard.index(), .venue = shard.Add(hub.open_replay(shard, watch))};
+  return Passage{.shard = shard.index(), .venue = shard.Add(hub.open_replay(shard, watch))};
 }
 
 const std::string& AccessTokenOf(const v1::ClientMessage& request) {
@@ -121,7 +121,7 @@ const std::string& AccessTokenOf(const v1::ClientMessage& request) {
 
 }  // namespace
 
-OrRefusal<Route> RouteRequest(const v1::ClientMessage& request, const Peer& peer, Shard& shard) {
+OrRefusal<Passage> RouteRequest(const v1::ClientMessage& request, const Peer& peer, Shard& shard) {
   if (request.has_resume()) return RouteResume(request.resume(), shard);
   if (!shard.hub().gate.TakeJoin(peer, shard.environment().Now())) {
     return Refusal{v1::ERROR_CODE_RATE_LIMITED, "Too many joins from your address. Wait a little."};

@@ -7,7 +7,7 @@
 // Decides whether, and to where, a client's request takes it.
 namespace kakomi {
 
-struct Route {
+struct Passage {
   int shard = 0;
   VenueId venue = 0;
   // A crowd's sockets stay where they are, so that all shards share its sends.
@@ -17,6 +17,6 @@ struct Route {
 
 // `request` is a Join, Resume, Spectate or WatchReplay. A player's route holds a reservation, so it
 // must be followed.
-OrRefusal<Route> RouteRequest(const v1::ClientMessage& request, const Peer& peer, Shard& shard);
+OrRefusal<Passage> RouteRequest(const v1::ClientMessage& request, const Peer& peer, Shard& shard);
 
 }  // namespace kakomi

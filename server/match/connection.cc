@@ -171,10 +171,10 @@ void Connection::Request(const v1::ClientMessage& request) {
   }
   guessed_ = request.join().has_code() || request.spectate().has_code() ||
              !request.watch_replay().code().empty();
-  OrRefusal<Route> routed = RouteRequest(request, peer_, *shard_);
+  OrRefusal<Passage> routed = RouteRequest(request, peer_, *shard_);
   if (const auto* refusal = std::get_if<Refusal>(&routed)) return Refuse(*refusal);
 
-  Route& route = std::get<Route>(routed);
+  Passage& route = std::get<Passage>(routed);
   if (route.shard == shard_->index() || !route.draws_sockets || !link_.MoveTo(route.shard)) {
     return BeginVisit(std::move(route));
   }
@@ -193,7 +193,7 @@ void Connection::Moved(Shard& shard) {
   Receive(luggage->unread);
 }
 
-void Connection::BeginVisit(Route route) {
+void Connection::BeginVisit(Passage route) {
   state_ = State::kVisiting;
   behind_ = false;
   venue_shard_ = route.shard;

@@ -49,7 +49,7 @@ class Connection {
 
   // What waits while the link moves to the shard of its room.
   struct Luggage {
-    Route route;
+    Passage route;
     std::string unread;
   };
 
@@ -57,7 +57,7 @@ class Connection {
   void Dispatch(const v1::ClientMessage& message);
   void Greet(const v1::Hello& hello);
   void Request(const v1::ClientMessage& request);
-  void BeginVisit(Route route);
+  void BeginVisit(Passage route);
   void EndVisit(bool for_good);
   void Forward(const v1::ClientMessage& message);
   void ListMatches();

@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "kakomi/match/names.h"
+#include "kakomi/map/source_text.h"
 
 namespace kakomi {
 namespace {

@@ -4,7 +4,7 @@
 
 namespace kakomi {
 
-// One line each, through spdlog's default logger. Control characters are escaped, so text from a
+// One line each, through spdlog's default logger. Control characters are replaced, so text from a
 // client cannot forge a line or steer a terminal.
 void LogDebug(const std::string& message);
 void LogInfo(const std::string& message);

@@ -1,7 +1,6 @@
 #include "kakomi/match/names.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 #include <boost/locale/utf.hpp>
 
 #include "kakomi/grid/check.h"
@@ -47,22 +46,6 @@ absl::StatusOr<std::string> CleanName(absl::string_view name) {
   if (name.empty()) return absl::InvalidArgumentError("The name is empty.");
   KAKOMI_RETURN_IF_ERROR(CheckText("The name", name, kMaxNameCharacters));
   return std::string(name);
-}
-
-std::string Printable(absl::string_view text) {
-  std::string printable;
-  for (const char* at = text.begin(); at != text.end();) {
-    const char* start = at;
-    const utf::code_point character = TakeCharacter(at, text.end());
-    if (!IsBroken(character) && !IsControl(character)) {
-      printable.append(start, at);
-      continue;
-    }
-    for (; start != at; ++start) {
-      absl::StrAppendFormat(&printable, "\\x%02x", static_cast<unsigned char>(*start));
-    }
-  }
-  return printable;
 }
 
 }  // namespace kakomi

@@ -18,7 +18,4 @@ absl::Status CheckText(const char* what, absl::string_view text, int max_charact
 // A player's name without the spaces around it.
 absl::StatusOr<std::string> CleanName(absl::string_view name);
 
-// `text` with whatever CheckText would refuse written as \xNN.
-std::string Printable(absl::string_view text);
-
 }  // namespace kakomi

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include "kakomi/map/source_text.h"
 #include "kakomi/match/log.h"
-#include "kakomi/match/names.h"
 #include "kakomi/ops/config_reader.h"
 #include "kakomi/ops/logging.h"
 #include "kakomi/ops/setup.h"
