@@ -42,6 +42,7 @@ std::vector<ConfigGroup> ConfigOptions(Config& c) {
     {"Ports", {
       {"listen", "HOST:PORT", &c.listen, "The game protocol over TCP; port 0 picks a free one"},
       {"http", "HOST:PORT", &c.http, "The browser game, WebSocket and routes, or none. Default: 127.0.0.1:8080, or a free port if that is taken"},
+      {"metrics-listen", "HOST:PORT", &c.metrics_listen, "Serve /metrics here and not on --http; /healthz and /readyz are on both"},
     }},
     {"Matches", {
       {"map", "MAP", &c.map.map, "A file, a built-in name, or WxH for an open field. Default: one that suits the seats"},
@@ -67,6 +68,7 @@ std::vector<ConfigGroup> ConfigOptions(Config& c) {
       {"auth-secret-file", "FILE", &c.auth_secret_files, "Require HS256 tokens signed with this secret; give two during a rotation"},
       {"auth-public-key", "FILE", &c.auth_public_keys, "Require RS256 or ES256 tokens that fit this PEM key; give two during a rotation"},
       {"auth-audience", "TEXT", &c.auth_audience, "The audience that tokens must name"},
+      {"admin-token-file", "FILE", &c.admin_token_file, "The bearer token of the admin routes, which exist only with one"},
     }},
     {"Limits", {
       {"max-connections", "N", &c.max_connections, "Game connections in all", 1, kMany},
@@ -86,6 +88,7 @@ std::vector<ConfigGroup> ConfigOptions(Config& c) {
       {"threads", "N", &c.threads, "Shards. Default: the CPUs that the process may use", 1, 256},
       {"drain-seconds", "S", &c.drain_seconds, "The longest that SIGTERM waits for matches to end", 0, kDay},
       {"log-level", "LEVEL", &c.log_level, "debug, info, warning or error"},
+      {"log-format", "FORMAT", &c.log_format, "text or json"},
     }},
   };
   // clang-format on

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -9,12 +10,15 @@
 
 namespace kakomi {
 
+inline constexpr uint16_t kDefaultHttpPort = 8080;
+
 // Everything that an operator can set, as it was typed. ConfigOptions describes each field.
 struct Config {
   Config();
 
   std::string listen = "127.0.0.1:7777";
   std::string http;
+  std::string metrics_listen;
 
   MapRequest map;
   std::vector<std::string> room_maps;
@@ -33,6 +37,7 @@ struct Config {
   std::vector<std::string> auth_secret_files;
   std::vector<std::string> auth_public_keys;
   std::string auth_audience;
+  std::string admin_token_file;
 
   int max_connections;
   int max_connections_per_address;
@@ -51,6 +56,7 @@ struct Config {
   int threads;
   double drain_seconds = 30;
   std::string log_level = "info";
+  std::string log_format = "text";
 };
 
 // One setting: the flag --NAME, the variable KAKOMI_NAME and the TOML key NAME.

@@ -133,6 +133,8 @@ absl::StatusOr<Invocation> ReadConfig(int argc, const char* const* argv,
       ->envname("KAKOMI_CONFIG");
   bool print = false;
   app.add_flag("--print-config", print, "Show the settings in force, as TOML, and exit");
+  app.add_flag("--health-check", invocation.health_check,
+               "Ask the server that runs with these settings for its /healthz, and exit");
   DeclareFlags(groups, app);
   try {
     app.parse(argc, argv);

@@ -13,6 +13,7 @@ struct Invocation {
   // If it is not empty, the user asked for this text (--help, --version, --print-config) and no
   // server.
   std::string printout;
+  bool health_check = false;
 };
 
 // Reads flags, then KAKOMI_* variables, then the --config file: the first to give a setting wins.

@@ -2,9 +2,11 @@
 
 #include <sched.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <fstream>
 #include <string>
 
@@ -46,6 +48,18 @@ int UsableCpus() {
   const int cpus = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 1;
   const double quota = CpuQuota("/sys/fs/cgroup", OwnCgroup()).value_or(cpus);
   return std::clamp(static_cast<int>(std::ceil(quota)), 1, cpus);
+}
+
+ProcessUsage MeasureProcess() {
+  int64_t mapped_pages = 0;
+  int64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  std::error_code ignored;
+  return {.cpu_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC,
+          .resident_bytes = resident_pages * sysconf(_SC_PAGESIZE),
+          .open_descriptors =
+              std::distance(std::filesystem::directory_iterator("/proc/self/fd", ignored), {}),
+          .max_descriptors = sysconf(_SC_OPEN_MAX)};
 }
 
 int RaiseDescriptorLimit() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 
@@ -12,6 +13,15 @@ int UsableCpus();
 // The tightest quota on the cgroup `group` and its parents, under the mount `root`, in CPUs.
 std::optional<double> CpuQuota(const std::filesystem::path& root,
                                const std::filesystem::path& group);
+
+struct ProcessUsage {
+  double cpu_seconds = 0;
+  int64_t resident_bytes = 0;
+  int64_t open_descriptors = 0;
+  int64_t max_descriptors = 0;
+};
+
+ProcessUsage MeasureProcess();
 
 // Raises the limit on open files as far as it may, and returns it.
 int RaiseDescriptorLimit();

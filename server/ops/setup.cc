@@ -103,6 +103,10 @@ absl::Status CheckConfig(const Config& config, const RuleSets& rule_sets) {
   if (!config.http.empty() && config.http != "none") {
     KAKOMI_RETURN_IF_ERROR(AboutFlag("--http", ParseHostPort(config.http).status()));
   }
+  if (!config.metrics_listen.empty()) {
+    KAKOMI_RETURN_IF_ERROR(
+        AboutFlag("--metrics-listen", ParseHostPort(config.metrics_listen).status()));
+  }
   KAKOMI_RETURN_IF_ERROR(CheckMapRequest(config.map));
   KAKOMI_RETURN_IF_ERROR(
       AboutFlag("--rules", FindRuleSet(rule_sets, SettingsOf(config, rule_sets).rules()).status()));

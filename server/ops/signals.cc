@@ -1,5 +1,7 @@
 #include "kakomi/ops/signals.h"
 
+#include <unistd.h>
+
 #include <csignal>
 
 namespace kakomi {
@@ -28,5 +30,7 @@ std::optional<Signal> AwaitSignal(std::optional<Duration> timeout) {
   if (signal < 0) return std::nullopt;
   return signal == SIGHUP ? Signal::kReload : Signal::kStop;
 }
+
+void RaiseStopSignal() { kill(getpid(), SIGTERM); }
 
 }  // namespace kakomi

@@ -14,4 +14,7 @@ void HoldSignals();
 // SIGTERM and SIGINT stop, and SIGHUP reloads. Nothing if the time runs out first.
 std::optional<Signal> AwaitSignal(std::optional<Duration> timeout = std::nullopt);
 
+// As if SIGTERM had come. Any thread may call it.
+void RaiseStopSignal();
+
 }  // namespace kakomi

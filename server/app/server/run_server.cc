@@ -8,6 +8,7 @@
 #include "kakomi/map/source_text.h"
 #include "kakomi/match/log.h"
 #include "kakomi/ops/config_reader.h"
+#include "kakomi/ops/health_check.h"
 #include "kakomi/ops/logging.h"
 #include "kakomi/ops/setup.h"
 #include "kakomi/ops/signals.h"
@@ -29,6 +30,7 @@ void Announce(Server& server, const Config& config) {
   std::cout << "listening game=" << ToString(server.game_address());
   if (server.http_address()) std::cout << " http=" << ToString(*server.http_address());
   std::cout << std::endl;
+  if (server.metrics_address()) LogInfo("metrics are at " + ToString(*server.metrics_address()));
   const Catalog& catalog = server.hub().catalog;
   const Arena& arena = *catalog.maps.front()->arena;
   LogInfo(absl::StrCat("serving ", catalog.defaults.rules(), " matches on ", arena.name(), " (",
@@ -72,6 +74,10 @@ int RunServer(int argc, const char* const* argv, const RuleSets& rule_sets) {
   if (!invocation->printout.empty()) {
     std::cout << invocation->printout;
     return 0;
+  }
+  if (invocation->health_check) {
+    const absl::Status health = AskOwnHealth(config);
+    return health.ok() ? 0 : Complain(health, kServerFailed);
   }
 
   HoldSignals();

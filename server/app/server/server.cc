@@ -4,21 +4,20 @@
 
 #include "kakomi/grid/check.h"
 #include "kakomi/match/log.h"
+#include "kakomi/ops/admin_routes.h"
+#include "kakomi/ops/metrics.h"
 #include "kakomi/ops/setup.h"
+#include "kakomi/ops/signals.h"
+#include "kakomi/ops/status_routes.h"
 #include "kakomi/server/web_routes.h"
 
 namespace kakomi {
-namespace {
-
-constexpr uint16_t kDefaultHttpPort = 8080;
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Config& config,
                                                       const RuleSets& rule_sets) {
   std::unique_ptr<Server> server(new Server);
   KAKOMI_RETURN_IF_ERROR(server->Assemble(config, rule_sets));
-  server->AddRoutes();
+  server->AddRoutes(config);
   KAKOMI_RETURN_IF_ERROR(server->Listen(config));
   server->shards_->Start();
   server->listeners_->Start();
@@ -38,6 +37,11 @@ absl::Status Server::Assemble(const Config& config, const RuleSets& rule_sets) {
   auto policy = MakeNetworkPolicy(config);
   KAKOMI_RETURN_IF_ERROR(policy.status());
   tls_ = policy->tls;
+  if (!config.admin_token_file.empty()) {
+    const absl::StatusOr<std::string> secret = ReadSecretFile(config.admin_token_file);
+    KAKOMI_RETURN_IF_ERROR(secret.status());
+    admin_ = AdminToken(*secret);
+  }
 
   const std::vector<Recorder*> recorders(config.threads, &no_storage_);
   shards_ = std::make_unique<ShardPool>(*hub_, recorders);
@@ -45,13 +49,30 @@ absl::Status Server::Assemble(const Config& config, const RuleSets& rule_sets) {
   return absl::OkStatus();
 }
 
-void Server::AddRoutes() { AddWebRoutes(router_); }
+void Server::AddRoutes(const Config& config) {
+  AddWebRoutes(router_);
+  AddMatchListRoute(router_, *hub_, admin_);
+  AddAdminRoutes(router_, *hub_, *shards_, admin_, [this] {
+    // A second signal would cut the drain short.
+    if (!hub_->lobby.draining()) RaiseStopSignal();
+  });
+  AddHealthRoutes(router_, *hub_, *shards_);
+  AddHealthRoutes(internal_router_, *hub_, *shards_);
+  AddMetricsRoute(config.metrics_listen.empty() ? router_ : internal_router_, *hub_, *shards_,
+                  /*storage=*/{}, KAKOMI_VERSION);
+}
 
 absl::Status Server::Listen(const Config& config) {
   const HostPort wanted = ParseHostPort(config.listen).value();
   const absl::StatusOr<HostPort> game = listeners_->Listen(PortKind::kGame, wanted);
   KAKOMI_RETURN_IF_ERROR(game.status());
   game_address_ = *game;
+  if (!config.metrics_listen.empty()) {
+    const absl::StatusOr<HostPort> metrics = listeners_->Listen(
+        PortKind::kInternal, ParseHostPort(config.metrics_listen).value(), &internal_router_);
+    KAKOMI_RETURN_IF_ERROR(metrics.status());
+    metrics_address_ = *metrics;
+  }
   if (config.http == "none") return absl::OkStatus();
 
   // Nobody asked for the default port, so it is no reason to fail.

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "kakomi/net/listeners.h"
+#include "kakomi/ops/admin_token.h"
 #include "kakomi/ops/config.h"
 
 namespace kakomi {
@@ -20,6 +21,7 @@ class Server {
 
   const HostPort& game_address() const { return game_address_; }
   const std::optional<HostPort>& http_address() const { return http_address_; }
+  const std::optional<HostPort>& metrics_address() const { return metrics_address_; }
   Hub& hub() { return *hub_; }
   ShardPool& shards() { return *shards_; }
 
@@ -30,17 +32,20 @@ class Server {
   Server() = default;
 
   absl::Status Assemble(const Config& config, const RuleSets& rule_sets);
-  void AddRoutes();
+  void AddRoutes(const Config& config);
   absl::Status Listen(const Config& config);
 
   std::unique_ptr<Hub> hub_;
   Recorder no_storage_;
   std::shared_ptr<TlsIdentity> tls_;
+  AdminToken admin_;
   HttpRouter router_;
+  HttpRouter internal_router_;
   std::unique_ptr<ShardPool> shards_;
   std::unique_ptr<Listeners> listeners_;
   HostPort game_address_;
   std::optional<HostPort> http_address_;
+  std::optional<HostPort> metrics_address_;
 };
 
 }  // namespace kakomi

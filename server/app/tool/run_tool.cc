@@ -9,6 +9,7 @@
 #include "kakomi/tool/command.h"
 #include "kakomi/tool/nav_command.h"
 #include "kakomi/tool/scenario_command.h"
+#include "kakomi/tool/token_command.h"
 
 namespace kakomi {
 namespace {
@@ -18,6 +19,7 @@ std::vector<Command> AllCommands() {
   commands.push_back(ScenarioCommand());
   commands.push_back(NavCommand());
   commands.push_back(ArenaCommand());
+  commands.push_back(TokenCommand());
   return commands;
 }
 

@@ -1,0 +1,149 @@
+#include "kakomi/ops/admin_routes.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <google/protobuf/util/json_util.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <future>
+#include <set>
+
+#include "kakomi/match/log.h"
+#include "kakomi/match/names.h"
+#include "kakomi/match/room.h"
+
+namespace kakomi {
+namespace {
+
+constexpr int64_t kGuestRoomKeptMs = 10 * 60 * 1000;
+constexpr Duration kShardAnswerTime = std::chrono::seconds(5);
+
+HttpResponse NoSuchMatch() { return HttpError(404, "No such match is running."); }
+
+// Runs `action` on the thread of the request's match, and waits for its answer.
+HttpResponse AskRoom(const HttpRequest& request, Hub& hub, ShardPool& shards,
+                     std::function<HttpResponse(Room&)> action) {
+  const std::string id = request.Parameter("id");
+  const ListingPtr listing = hub.lobby.FindMatch(id);
+  if (listing == nullptr) return NoSuchMatch();
+  const auto promise = std::make_shared<std::promise<HttpResponse>>();
+  std::future<HttpResponse> answer = promise->get_future();
+  shards.Post(listing->shard, [=, action = std::move(action)](Shard& shard) {
+    HttpResponse response = NoSuchMatch();
+    shard.WithRoom(listing->id(), [&](Room& room) {
+      if (room.match().setup().match_id() == id && !room.match().ended()) response = action(room);
+    });
+    promise->set_value(std::move(response));
+  });
+  if (answer.wait_for(kShardAnswerTime) != std::future_status::ready) {
+    return HttpError(503, "The match's shard does not answer.");
+  }
+  return answer.get();
+}
+
+HttpResponse ListSeats(const Room& room) {
+  nlohmann::ordered_json players = nlohmann::ordered_json::array();
+  const v1::RoomState state = room.SaveRoom();
+  for (const v1::SeatTicket& ticket : state.tickets()) {
+    players.push_back({{"seat", ticket.seat()},
+                       {"name", ticket.profile().name()},
+                       {"subject", ticket.subject()}});
+  }
+  return {.body = nlohmann::ordered_json{{"players", players}}.dump()};
+}
+
+absl::StatusOr<std::set<std::string>> ReadGuests(const nlohmann::json& subjects) {
+  const auto is_subject = [](const nlohmann::json& item) {
+    return item.is_string() && !item.get_ref<const std::string&>().empty() &&
+           CheckText("", item.get<std::string>(), kMaxSubjectCharacters).ok();
+  };
+  if (!subjects.is_array() || subjects.empty() ||
+      !std::all_of(subjects.begin(), subjects.end(), is_subject)) {
+    return absl::InvalidArgumentError("subjects must list the subjects of the guests' tokens.");
+  }
+  return subjects.get<std::set<std::string>>();
+}
+
+HttpResponse OpenGuestRoom(const HttpRequest& request, Hub& hub, ShardPool& shards) {
+  if (!hub.verifier) {
+    return HttpError(409,
+                     "Players have no subjects without --auth-secret-file or --auth-public-key.");
+  }
+  // Nothing here nests, and writing JSON back recurses.
+  const auto shallow = [](int depth, auto, const auto&) { return depth < 4; };
+  nlohmann::json body = nlohmann::json::parse(request.body, shallow, /*allow_exceptions=*/false);
+  if (!body.is_object()) return HttpError(400, "The body must be a JSON object.");
+  const auto guests = ReadGuests(body["subjects"]);
+  if (!guests.ok()) return HttpError(400, std::string(guests.status().message()));
+  body.erase("subjects");
+  v1::RoomOptions options;
+  if (const auto read = google::protobuf::util::JsonStringToMessage(body.dump(), &options);
+      !read.ok()) {
+    return HttpError(400, "A setting is unknown or malformed: " + read.message().ToString());
+  }
+  const auto guest_count = static_cast<uint32_t>(guests->size());
+  if (!options.has_seats()) options.set_seats(std::max(guest_count, options.bots()));
+  if (options.seats() < guest_count) return HttpError(400, "There are more subjects than seats.");
+
+  OrRefusal<RoomPlan> planned = hub.catalog.PrivatePlan(options);
+  if (const auto* refusal = std::get_if<Refusal>(&planned)) return HttpError(400, refusal->message);
+  RoomPlan& plan = std::get<RoomPlan>(planned);
+  Environment& environment = shards.shard(0).environment();
+  for (const std::string& guest : *guests) plan.stored.add_invited(guest);
+  plan.stored.set_keep_until_unix_ms(environment.UnixMilliseconds() + kGuestRoomKeptMs);
+  const OrRefusal<ListingPtr> listed = hub.lobby.OpenForGuests(std::move(plan), environment);
+  if (const auto* refusal = std::get_if<Refusal>(&listed)) return HttpError(503, refusal->message);
+
+  const ListingPtr& room = std::get<ListingPtr>(listed);
+  shards.Post(room->shard, [room](Shard& shard) { shard.Open(room->id()); });
+  return {.status = 201, .body = nlohmann::json{{"code", room->plan.stored.code()}}.dump()};
+}
+
+HttpResponse KickSeat(const HttpRequest& request, Hub& hub, ShardPool& shards) {
+  uint32_t seat = 0;
+  if (!absl::SimpleAtoi(request.Parameter("seat"), &seat))
+    return HttpError(400, "A seat is a number.");
+  return AskRoom(request, hub, shards, [seat](Room& room) {
+    return room.Kick(seat) ? HttpResponse{.status = 204}
+                           : HttpError(404, "No person has that seat.");
+  });
+}
+
+}  // namespace
+
+void AddAdminRoutes(HttpRouter& router, Hub& hub, ShardPool& shards, const AdminToken& admin,
+                    const std::function<void()>& begin_drain) {
+  if (!admin.is_set()) return;
+  const auto add = [&](const char* method, const char* pattern, HttpHandler handler) {
+    router.Add({method, pattern, HttpRouter::Speed::kSlow,
+                [&admin, handler = std::move(handler)](const HttpRequest& request) {
+                  if (admin.Admits(request)) {
+                    LogInfo(absl::StrCat(request.method, " ", request.path, " from ",
+                                         request.peer.address));
+                    return handler(request);
+                  }
+                  HttpResponse refusal = HttpError(401, "This route needs the admin token.");
+                  refusal.headers.emplace_back("WWW-Authenticate", "Bearer");
+                  return refusal;
+                }});
+  };
+  add("POST", "/api/v1/rooms",
+      [&](const HttpRequest& request) { return OpenGuestRoom(request, hub, shards); });
+  add("GET", "/api/v1/admin/matches/{id}/players",
+      [&](const HttpRequest& request) { return AskRoom(request, hub, shards, ListSeats); });
+  add("POST", "/api/v1/admin/matches/{id}/players/{seat}/kick",
+      [&](const HttpRequest& request) { return KickSeat(request, hub, shards); });
+  add("POST", "/api/v1/admin/matches/{id}/end", [&](const HttpRequest& request) {
+    return AskRoom(request, hub, shards, [](Room& room) {
+      room.EndMatch();
+      return HttpResponse{.status = 204};
+    });
+  });
+  add("POST", "/api/v1/admin/drain", [begin_drain](const HttpRequest&) {
+    begin_drain();
+    return HttpResponse{.status = 204};
+  });
+}
+
+}  // namespace kakomi

@@ -1,0 +1,20 @@
+#include "kakomi/ops/health.h"
+
+#include <absl/strings/str_cat.h>
+
+namespace kakomi {
+
+std::optional<std::string> CheckPulse(int shard, const ShardStats& stats, Instant now) {
+  constexpr Duration kStuckAfter = std::chrono::seconds(5);
+  const Instant due = stats.due;
+  if (due >= now - kStuckAfter) return std::nullopt;
+  return absl::StrCat("Shard ", shard, " has not ticked for ", ToMilliseconds(now - due), " ms.");
+}
+
+std::optional<std::string> CheckReadiness(const Hub& hub) {
+  if (const auto refusal = hub.lobby.CheckRoomForNewcomer()) return refusal->message;
+  if (hub.gate.full()) return "The server is full: all its connections are in use.";
+  return std::nullopt;
+}
+
+}  // namespace kakomi

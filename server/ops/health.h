@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "kakomi/match/hub.h"
+#include "kakomi/match/stats.h"
+
+// Each returns what is wrong, if anything is.
+namespace kakomi {
+
+// A shard is stuck once it is seconds late for a wake-up. An idle one has none to be late for.
+std::optional<std::string> CheckPulse(int shard, const ShardStats& stats, Instant now);
+
+// Whether a new player would get in.
+std::optional<std::string> CheckReadiness(const Hub& hub);
+
+}  // namespace kakomi

@@ -1,0 +1,170 @@
+#include "kakomi/ops/metrics.h"
+
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "kakomi/ops/health.h"
+#include "kakomi/ops/resources.h"
+
+namespace kakomi {
+namespace {
+
+using prometheus::ClientMetric;
+using prometheus::MetricType;
+
+class MetricSheet {
+ public:
+  // Values of one name must follow each other. A name that ends in _total is a counter's.
+  void Add(const std::string& name, const char* help, double value,
+           std::vector<ClientMetric::Label> labels = {}) {
+    const MetricType type = name.ends_with("_total") ? MetricType::Counter : MetricType::Gauge;
+    ClientMetric& metric = NewMetric(name, help, type);
+    metric.label = std::move(labels);
+    metric.counter.value = metric.gauge.value = value;
+  }
+
+  ClientMetric& NewMetric(const std::string& name, const char* help, MetricType type) {
+    if (families_.empty() || families_.back().name != name) families_.push_back({name, help, type});
+    return families_.back().metric.emplace_back();
+  }
+
+  std::string Text() const {
+    std::ostringstream text;
+    prometheus::TextSerializer().Serialize(text, families_);
+    return text.str();
+  }
+
+ private:
+  std::vector<prometheus::MetricFamily> families_;
+};
+
+template <typename Pick>
+int64_t SumOverShards(ShardPool& shards, Pick pick) {
+  int64_t sum = 0;
+  for (int i = 0; i < shards.size(); ++i) sum += std::invoke(pick, shards.shard(i).stats()).value();
+  return sum;
+}
+
+void AddHistogram(MetricSheet& sheet, ShardPool& shards, const char* name, const char* help,
+                  TimeHistogram ShardStats::*times) {
+  constexpr auto& kBounds = TimeHistogram::kBoundsMicroseconds;
+  auto& histogram = sheet.NewMetric(name, help, MetricType::Histogram).histogram;
+  for (size_t i = 0; i <= kBounds.size(); ++i) {
+    histogram.sample_count += SumOverShards(
+        shards, [&](ShardStats& stats) -> Counter& { return (stats.*times).buckets[i]; });
+    histogram.bucket.push_back(
+        {histogram.sample_count, i < kBounds.size() ? kBounds[i] / 1e6 : HUGE_VAL});
+  }
+  const auto sum = [&](ShardStats& stats) -> Counter& { return (stats.*times).sum_nanoseconds; };
+  histogram.sample_sum = SumOverShards(shards, sum) / 1e9;
+}
+
+void AddShardMetrics(MetricSheet& sheet, ShardPool& shards) {
+  AddHistogram(sheet, shards, "kakomi_tick_duration_seconds",
+               "One match's work for one tick, sends included.", &ShardStats::tick_time);
+  AddHistogram(sheet, shards, "kakomi_tick_lateness_seconds",
+               "From when a tick was due until its diffs had gone out.",
+               &ShardStats::tick_lateness);
+  const auto add = [&](const char* name, const char* help, Counter ShardStats::*counter) {
+    sheet.Add(name, help, SumOverShards(shards, counter));
+  };
+  add("kakomi_connections", "Open game connections.", &ShardStats::connections);
+  add("kakomi_sent_bytes_total", "Game messages sent, with their lengths.",
+      &ShardStats::bytes_sent);
+  add("kakomi_received_bytes_total", "Game messages received.", &ShardStats::bytes_received);
+  add("kakomi_joins_total", "Seats taken.", &ShardStats::joins);
+  add("kakomi_resumes_total", "Seats taken back.", &ShardStats::resumes);
+  add("kakomi_refusals_total", "Requests refused, and clients sent away.", &ShardStats::refusals);
+  add("kakomi_snapshots_total", "Snapshots sent.", &ShardStats::snapshots);
+  add("kakomi_matches_finished_total", "Matches that ended.", &ShardStats::matches_finished);
+  add("kakomi_matches_failed_total", "Matches that a fault ended.", &ShardStats::matches_failed);
+  for (size_t i = 0; i < kDisconnectNames.size(); ++i) {
+    const auto count = [&](ShardStats& stats) -> Counter& { return stats.disconnects[i]; };
+    sheet.Add("kakomi_disconnects_total", "Game connections that ended.",
+              SumOverShards(shards, count), {{"reason", kDisconnectNames[i]}});
+  }
+}
+
+void AddLobbyMetrics(MetricSheet& sheet, const Hub& hub) {
+  const std::vector<RunningMatch> matches = hub.lobby.Matches();
+  double players = 0;
+  double bots = 0;
+  double spectators = 0;
+  for (const RunningMatch& match : matches) {
+    players += match.summary.players();
+    bots += match.summary.bots();
+    spectators += match.summary.spectators();
+  }
+  sheet.Add("kakomi_players", "Players in running matches.", players - bots, {{"kind", "person"}});
+  sheet.Add("kakomi_players", "", bots, {{"kind", "bot"}});
+  sheet.Add("kakomi_spectators", "Spectators of running matches.", spectators);
+  sheet.Add("kakomi_matches", "Running matches.", matches.size());
+  sheet.Add("kakomi_ready", "1 while a new player would get in.", CheckReadiness(hub) ? 0 : 1);
+  sheet.Add("kakomi_draining", "1 once the server has begun to stop.",
+            hub.lobby.draining() ? 1 : 0);
+}
+
+void AddProcessMetrics(MetricSheet& sheet) {
+  const ProcessUsage usage = MeasureProcess();
+  sheet.Add("process_cpu_seconds_total", "User and system CPU time.", usage.cpu_seconds);
+  sheet.Add("process_resident_memory_bytes", "Resident memory.", usage.resident_bytes);
+  sheet.Add("process_open_fds", "Open file descriptors.", usage.open_descriptors);
+  sheet.Add("process_max_fds", "The limit on open file descriptors.", usage.max_descriptors);
+}
+
+void AddStorageMetrics(MetricSheet& sheet, const StorageState& state) {
+  const auto add = [&](const char* name, const char* help, auto JournalState::*field) {
+    double sum = 0;
+    for (const JournalState& journal : state.journals) sum += journal.*field;
+    sheet.Add(name, help, sum);
+  };
+  add("kakomi_journal_undurable_matches", "Matches that a crash would lose now.",
+      &JournalState::matches_not_durable);
+  add("kakomi_journal_backlog_bytes", "Records that wait for the disk.",
+      &JournalState::backlog_bytes);
+  add("kakomi_journal_written_bytes_total", "Records written.", &JournalState::bytes_written);
+  add("kakomi_journal_writes_total", "Writes to journals.", &JournalState::writes);
+  add("kakomi_journal_late_commits_total", "Wake-ups whose diffs did not wait for the disk.",
+      &JournalState::late_commits);
+  add("kakomi_journal_commit_seconds_total", "Time that ticks waited for writes.",
+      &JournalState::commit_seconds);
+  add("kakomi_journal_syncs_total", "Syncs to disk.", &JournalState::syncs);
+  add("kakomi_journal_sync_seconds_total", "Time that syncs took.", &JournalState::sync_seconds);
+  add("kakomi_journal_errors_total", "Failed writes and syncs.", &JournalState::errors);
+  add("kakomi_journal_checkpoints_total", "Checkpoints written.", &JournalState::checkpoints);
+  add("kakomi_results_lost_total", "Results that a failing disk never took.",
+      &JournalState::results_lost);
+  sheet.Add("kakomi_journal_size_bytes", "Journals on disk.", state.journal_bytes);
+  sheet.Add("kakomi_recovered_rooms", "Rooms brought back at start-up.", state.rooms_recovered);
+  sheet.Add("kakomi_set_aside_rooms", "Rooms found damaged at start-up.", state.rooms_set_aside);
+  sheet.Add("kakomi_recovery_seconds", "Time that recovery took at start-up.",
+            state.recovery_seconds);
+  sheet.Add("kakomi_archive_failing", "1 while results and replays cannot be stored.",
+            state.archive_failing ? 1 : 0);
+  sheet.Add("kakomi_results_total", "Results recorded.", state.results_recorded);
+  sheet.Add("kakomi_replays", "Replays on disk.", state.replays);
+  sheet.Add("kakomi_replay_size_bytes", "Their size.", state.replay_bytes);
+  sheet.Add("kakomi_replay_viewers", "Clients that watch a replay.", state.replay_viewers);
+}
+
+}  // namespace
+
+void AddMetricsRoute(HttpRouter& router, const Hub& hub, ShardPool& shards,
+                     const std::function<StorageState()>& storage, const std::string& version) {
+  router.Add({"GET", "/metrics", HttpRouter::Speed::kSlow,
+              [&hub, &shards, storage, version](const HttpRequest&) {
+                MetricSheet sheet;
+                sheet.Add("kakomi_build_info", "The server's version.", 1, {{"version", version}});
+                AddLobbyMetrics(sheet, hub);
+                AddShardMetrics(sheet, shards);
+                if (storage) AddStorageMetrics(sheet, storage());
+                AddProcessMetrics(sheet);
+                return HttpResponse{.content_type = "text/plain; version=0.0.4; charset=utf-8",
+                                    .body = sheet.Text()};
+              }});
+}
+
+}  // namespace kakomi

@@ -1,0 +1,90 @@
+#include "kakomi/ops/status_routes.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/strip.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "kakomi/ops/health.h"
+
+namespace kakomi {
+namespace {
+
+constexpr size_t kMatchesPerPage = 1000;
+
+HttpResponse Verdict(const std::optional<std::string>& trouble) {
+  return {.status = trouble ? 503 : 200,
+          .content_type = "text/plain; charset=utf-8",
+          .body = trouble.value_or("ok") + "\n"};
+}
+
+nlohmann::ordered_json DescribeRunning(const RunningMatch& match) {
+  const v1::MatchSummary& summary = match.summary;
+  nlohmann::ordered_json json = {{"id", summary.id()},
+                                 {"tick", summary.tick()},
+                                 {"players", summary.players()},
+                                 {"bots", summary.bots()},
+                                 {"seats", summary.seats()},
+                                 {"spectators", summary.spectators()},
+                                 {"map", summary.map()},
+                                 {"rules", summary.rules()},
+                                 {"phase", absl::AsciiStrToLower(absl::StripPrefix(
+                                               v1::Phase_Name(summary.phase()), "PHASE_"))},
+                                 {"seconds_left", summary.seconds_left()}};
+  if (!match.code.empty()) json["code"] = match.code;
+  return json;
+}
+
+HttpResponse ListRunningMatches(const HttpRequest& request, Hub& hub, const AdminToken& admin) {
+  size_t limit = kMatchesPerPage;
+  if (const std::string text = request.Parameter("limit");
+      !text.empty() && (!absl::SimpleAtoi(text, &limit) || limit < 1 || limit > kMatchesPerPage)) {
+    return HttpError(400, absl::StrCat("limit must be from 1 to ", kMatchesPerPage, "."));
+  }
+  const std::string code = NormalRoomCode(request.Parameter("code"));
+  const bool is_admin = admin.Admits(request);
+  if (!code.empty() && !is_admin) {
+    const Instant now = std::chrono::steady_clock::now();
+    if (!hub.gate.MayGuessCode(request.peer, now)) return HttpError(429, "Too many wrong codes.");
+    if (hub.lobby.FindCode(code) == nullptr) hub.gate.CountWrongCode(request.peer, now);
+  }
+
+  std::vector<RunningMatch> matches = hub.lobby.Matches();
+  const std::string cursor = request.Parameter("cursor");
+  std::erase_if(matches, [&](const RunningMatch& match) {
+    return match.summary.id() <= cursor || (match.code != code && !(is_admin && code.empty()));
+  });
+  std::sort(matches.begin(), matches.end(),
+            [](const auto& a, const auto& b) { return a.summary.id() < b.summary.id(); });
+  nlohmann::ordered_json page = {{"matches", nlohmann::ordered_json::array()}};
+  for (size_t i = 0; i < std::min(limit, matches.size()); ++i) {
+    page["matches"].push_back(DescribeRunning(matches[i]));
+  }
+  if (matches.size() > limit) page["next_cursor"] = matches[limit - 1].summary.id();
+  return {.body = page.dump()};
+}
+
+}  // namespace
+
+void AddHealthRoutes(HttpRouter& router, const Hub& hub, ShardPool& shards) {
+  router.Add({"GET", "/healthz", HttpRouter::Speed::kQuick, [&shards](const HttpRequest&) {
+                std::optional<std::string> trouble;
+                for (int i = 0; i < shards.size() && !trouble; ++i) {
+                  trouble =
+                      CheckPulse(i, shards.shard(i).stats(), std::chrono::steady_clock::now());
+                }
+                return Verdict(trouble);
+              }});
+  router.Add({"GET", "/readyz", HttpRouter::Speed::kQuick,
+              [&hub](const HttpRequest&) { return Verdict(CheckReadiness(hub)); }});
+}
+
+void AddMatchListRoute(HttpRouter& router, Hub& hub, const AdminToken& admin) {
+  router.Add({"GET", "/api/v1/matches", HttpRouter::Speed::kSlow,
+              [&](const HttpRequest& request) { return ListRunningMatches(request, hub, admin); }});
+}
+
+}  // namespace kakomi

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kakomi/net/http.h"
+#include "kakomi/net/shard_pool.h"
+#include "kakomi/ops/admin_token.h"
+
+namespace kakomi {
+
+// /healthz and /readyz.
+void AddHealthRoutes(HttpRouter& router, const Hub& hub, ShardPool& shards);
+
+// /api/v1/matches. Private matches are listed for the admin token, or for their room's code.
+void AddMatchListRoute(HttpRouter& router, Hub& hub, const AdminToken& admin);
+
+}  // namespace kakomi
