@@ -1,0 +1,1 @@
+kakomi_test(ops LIBRARIES Kakomi::ops)

@@ -1,0 +1,154 @@
+"""The benchmarks behind docs/performance.md. `./dev bench` builds what they need."""
+
+import argparse
+import subprocess
+import time
+from collections.abc import Callable
+from statistics import median
+
+from tools.bench.cost import Comparison, Work, colyseus_is_available, compare
+from tools.bench.crowding import churn, misbehave
+from tools.bench.plot import plot
+from tools.bench.programs import BUILD, Load, Server, raise_descriptor_limit
+
+USUAL = Work(players=1008, rate=20)
+
+
+def row(what: str, value: float, limit: float | None = None) -> None:
+    verdict = (
+        "" if limit is None else f"  at most {limit:g}: {'ok' if value <= limit else 'MISSED'}"
+    )
+    print(f"  {what:<52}{value:>10.2f}{verdict}", flush=True)
+
+
+def soundness(runs: Comparison) -> None:
+    for key in ("players_lost", "desyncs", "ticks_missed"):
+        row(key, runs.total(key), 0)
+
+
+def cost(runs: int) -> None:
+    """1,008 players, 16 to a match, 128x128, 20 Hz"""
+    with_colyseus = colyseus_is_available()
+    result = compare(USUAL, runs, with_colyseus)
+    row("CPU per player and tick, over send_floor", result.floor_ratio, 1.15)
+    row("bytes per player and tick", result.sent_bytes, 42)
+    row("resident kB per player", result.memory_kb, 10)
+    soundness(result)
+    if not with_colyseus:
+        print("  Colyseus is skipped: it needs Node.js 22 on PATH")
+        return
+    row("CPU over Colyseus", result.cpu_us / median(c.cpu_us for c in result.colyseus), 0.6)
+    row("Colyseus: bytes per player and tick", median(c.sent_bytes for c in result.colyseus))
+    row("Colyseus: resident kB per player", median(c.memory_kb for c in result.colyseus))
+
+
+def scale(runs: int) -> None:
+    """1,008 to 10,000 players, 16 to a match, 10 Hz"""
+    players = [1008, 3200, 10000]
+    results = [compare(Work(count, rate=10), runs) for count in players]
+    for count, result in zip(players, results):
+        row(f"{count} players: CPU per player and tick, us", result.cpu_us)
+    most = results[-1]
+    row("cost at 10,000 over cost at 1,008", most.cpu_us / results[0].cpu_us, 1)
+    row(
+        "p99 tick gap, in periods",
+        median(c.load["tick_gap_ms"]["p99"] for c in most.kakomi) / 100,
+        1.25,
+    )
+    soundness(most)
+    series = {
+        "Kakomi": [result.cpu_us for result in results],
+        "send_floor": [median(result.floor_us) for result in results],
+    }
+    (BUILD / "cost.svg").write_text(plot(players, series))
+    print(f"  the plot is in {BUILD / 'cost.svg'}")
+
+
+def arena(runs: int) -> None:
+    """2,000 players in one 1000x1000 match, and 8,000 in one 2000x2000, at 10 Hz"""
+    for players, side in ((2000, 1000), (8000, 2000)):
+        result = compare(Work(players, rate=10, seats=players, map=f"{side}x{side}"), runs)
+        row(f"{players} players: CPU over send_floor", result.floor_ratio, 2)
+        row(f"{players} players: bytes per player and tick", result.sent_bytes, 100)
+        soundness(result)
+
+
+def idle(_runs: int) -> None:
+    """A server whose players have left"""
+    with Server() as server:
+        Load(server, 32, 2).result()
+        time.sleep(4)
+        before = server.wake_ups()
+        time.sleep(10)
+        row("wake-ups of any thread in 10 s", server.wake_ups() - before, 0)
+
+
+def storm(_runs: int) -> None:
+    """500 players play while 5,000 more join at once"""
+    with Server("--map=128x128") as server:
+        playing = Load(server, 500, 14, "--brain=squares")
+        time.sleep(5)
+        rush = Load(server, 5000, 6, "--brain=squares", "--join-rate=1000000").result()
+        result = playing.result()
+        row("newcomers who got a seat", rush["players_joined"])
+        row("ticks that the 500 missed", result["ticks_missed"], 0)
+        row("their longest tick gap, in periods", result["tick_gap_ms"]["max"] / 100)
+
+
+def abuse(_runs: int) -> None:
+    """200 players beside 1,000 connections that idle, trickle, flood or send noise"""
+    with Server() as server:
+        playing = Load(server, 200, 17)
+        time.sleep(1)
+        row("connections that it took to keep 1,000 open", misbehave(server, 1000, 15))
+        result = playing.result()
+        for key in ("players_lost", "desyncs", "ticks_missed"):
+            row(key, result[key], 0)
+        row("longest tick gap, in periods", result["tick_gap_ms"]["max"] / 100)
+
+
+def memory(_runs: int) -> None:
+    """Resident memory over 100,000 joins and leaves, each on a new connection"""
+    with Server("--map=64x64", "--tick-rate=60") as server:
+        for visits in range(20000, 100001, 20000):
+            churn(server, 20000)
+            row(f"MB after {visits}", server.resident_bytes() / 1e6)
+
+
+def micro(_runs: int) -> None:
+    """Captures, paths and graphs"""
+    for program in sorted((BUILD / "test-bin").glob("*_bench")):
+        print(f"-- {program.name}", flush=True)
+        subprocess.run([program], check=False)
+
+
+def main() -> None:
+    everything: list[Callable[[int], None]] = [
+        cost,
+        scale,
+        arena,
+        idle,
+        storm,
+        abuse,
+        memory,
+        micro,
+    ]
+    by_name = {benchmark.__name__: benchmark for benchmark in everything}
+    parser = argparse.ArgumentParser(
+        prog="./dev bench",
+        epilog="\n".join(f"{name:<8}{benchmark.__doc__}" for name, benchmark in by_name.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: all of them")
+    parser.add_argument("--runs", type=int, default=3, help="figures are medians of so many runs")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(by_name):
+        parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
+    raise_descriptor_limit()
+    for name in arguments.names or by_name:
+        print(f"{name}: {by_name[name].__doc__}", flush=True)
+        by_name[name](arguments.runs)
+
+
+if __name__ == "__main__":
+    main()
