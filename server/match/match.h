@@ -44,6 +44,7 @@ class Match {
   v1::Phase phase() const { return board_.status.phase(); }
   bool endless() const { return setup_.settings().match_seconds() == 0; }
   bool ended() const { return ended_; }
+  const std::string& SubjectOf(SeatId seat) const { return records_[seat].subject; }
   uint32_t Hash() const { return HashOf(board_); }
 
   // The people, not bots, who left on the latest tick. An endless match remembers them no longer.

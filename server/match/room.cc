@@ -52,7 +52,7 @@ void Room::OpenMatch() {
 void Room::Restore(const v1::RoomState& state, std::unique_ptr<Match> match) {
   const Instant now = shard_.environment().Now();
   const Limits& limits = shard_.hub().limits;
-  seating_.Restore(state, match->board());
+  seating_.Restore(state, *match);
   for (SeatId seat = 1; seat <= seating_.seats(); ++seat) {
     if (seating_[seat].is_person())
       seating_[seat].grace_ends = now + limits.recovery_hold + limits.grace;

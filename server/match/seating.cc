@@ -111,13 +111,17 @@ void Seating::BeginMatch() {
   }
 }
 
-void Seating::Restore(const v1::RoomState& state, const Board& board) {
+void Seating::Restore(const v1::RoomState& state, const Match& match) {
+  const Board& board = match.board();
   for (const v1::SeatTicket& ticket : state.tickets()) {
     KAKOMI_CHECK(ticket.seat() <= seats());
     const auto seat = static_cast<SeatId>(ticket.seat());
     Member& member = Occupy(seat, Member::Kind::kPerson);
     member.ticket = ticket;
-    member.in_match = board.seats[seat].occupied() && !board.seats[seat].profile.bot();
+    // The seat may have changed hands since the match's last tick.
+    member.in_match =
+        board.seats[seat].occupied() && match.SubjectOf(seat) == ticket.subject() &&
+        board.seats[seat].profile.SerializeAsString() == ticket.profile().SerializeAsString();
     if (!ticket.subject().empty()) seats_by_subject_[ticket.subject()] = seat;
   }
   for (SeatId seat = 1; seat <= seats(); ++seat) {

@@ -11,6 +11,7 @@
 #include "kakomi/bots/brain.h"
 #include "kakomi/grid/random.h"
 #include "kakomi/match/instant.h"
+#include "kakomi/match/match.h"
 #include "kakomi/match/turn_queue.h"
 #include "kakomi/match/venue.h"
 #include "kakomi/sync/board.h"
@@ -55,8 +56,8 @@ class Seating {
 
   // Nobody is in the new match yet.
   void BeginMatch();
-  // Takes its people from `state` and its bots from `board`.
-  void Restore(const v1::RoomState& state, const Board& board);
+  // Takes its people from `state` and its bots from `match`.
+  void Restore(const v1::RoomState& state, const Match& match);
 
   // Brings the number of players to what the settings ask for, as far as bots can.
   void BalanceBots(const Board& board, bool takes_arrivals);

@@ -235,6 +235,25 @@ TEST_F(Restart, FindsANewHostIfTheOldOneLeftBetweenMatches) {
   EXPECT_EQ(again.mirror().status().host_seat(), guest.joined().seat());
 }
 
+TEST_F(Restart, GivesNobodyThePlaceOfTheSeatsLastPlayer) {
+  options_.needs_tokens = true;
+  Probe& leaver = Join(Token({.subject = "ann"}));
+  for (const char* way : {"RIGHT", "DOWN", "LEFT", "UP"}) {
+    leaver.Say(absl::StrCat("turn { direction: DIRECTION_", way, " tick: 9 }"));
+  }
+  Pass(2s);
+  ASSERT_GT(leaver.self().points, 0U);
+  // The seat changes hands, and the server stops before the tick that would say so.
+  leaver.Say("leave {}");
+  Greeted().Say("join { name: 'Ann' " + Token({.subject = "another ann"}) + "}");
+  Pass(0ms);
+  server().shard(0).Stop();
+  Crash();
+  Probe& newcomer = Join(Token({.subject = "another ann"}));
+  EXPECT_EQ(newcomer.joined().seat(), leaver.joined().seat());
+  EXPECT_EQ(newcomer.self().points, 0U);
+}
+
 TEST_F(Restart, AStoppingServerTellsItsClientsAndKeepsTheirSeats) {
   Probe& ann = Join();
   server().shard(0).Stop();
