@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "kakomi/match/standings.h"
 #include "kakomi/sync/framing.h"
 #include "kakomi/sync/pieces.h"
 #include "kakomi/sync/snapshot.h"
@@ -15,9 +14,6 @@ constexpr Duration kSnapshotInterval = std::chrono::seconds(1);
 // A crowd that arrives at once is served over several ticks, so that none runs late.
 constexpr int kSnapshotsPerTick = 128;
 constexpr int kMaxStandings = 100;
-constexpr size_t kLeaders = 10;
-constexpr uint32_t kOverviewSeconds = 2;
-constexpr uint32_t kOverviewsPerMinimap = 5;
 
 }  // namespace
 
@@ -108,9 +104,7 @@ void Audience::Publish(Instant now) {
   const bool ticked = std::exchange(ticked_, false);
   const absl::string_view whole_diff =
       ticked && !board_->is_windowed() ? encoder_->EncodeWhole() : absl::string_view();
-  has_overview_ = ticked && board_->is_windowed() &&
-                  board_->tick % (kOverviewSeconds * board_->settings.tick_rate()) == 1;
-  if (has_overview_) PrepareOverview();
+  has_overview_ = ticked && board_->is_windowed() && overview_.Prepare(*board_);
 
   int snapshots = 0;
   for (Viewer& viewer : viewers_) {
@@ -175,46 +169,8 @@ void Audience::SendDiff(Viewer& viewer, absl::string_view whole_diff) {
   if (viewer.reports.empty() && !has_overview_)
     return courier_.Send(viewer.client, Cargo::kTick, diff);
   frames_.assign(viewer.reports).append(diff.data(), diff.size());
-  if (has_overview_) {
-    overview_.mutable_overview()->set_rank(ranks_[viewer.seat]);
-    AppendFrame(overview_, frames_);
-  }
+  if (has_overview_) overview_.AppendFor(viewer.seat, frames_);
   courier_.Send(viewer.client, Cargo::kTick, frames_);
-}
-
-void Audience::PrepareOverview() {
-  const Board& board = *board_;
-  const auto merit = [&](SeatId seat) {
-    return MeritOf(board.seats[seat].points, board.world.player(seat).score,
-                   board.seats[seat].knockouts, board.settings.match_seconds() == 0);
-  };
-  ranking_.clear();
-  for (const Player& player : board.world.players()) {
-    if (board.seats[player.seat].occupied()) ranking_.push_back(player.seat);
-  }
-  std::sort(ranking_.begin(), ranking_.end(),
-            [&](SeatId a, SeatId b) { return merit(a) != merit(b) ? merit(a) > merit(b) : a < b; });
-  ranks_.assign(board.seats.size(), 0);
-
-  v1::Overview& overview = *overview_.mutable_overview();
-  overview.Clear();
-  overview.set_players(static_cast<uint32_t>(ranking_.size()));
-  for (size_t i = 0; i < ranking_.size(); ++i) {
-    const SeatId seat = ranking_[i];
-    const bool level = i > 0 && merit(seat) == merit(ranking_[i - 1]);
-    ranks_[seat] = level ? ranks_[ranking_[i - 1]] : static_cast<uint32_t>(i) + 1;
-    if (i >= kLeaders) continue;
-    v1::Standing& leader = *overview.add_leaders();
-    leader.set_rank(ranks_[seat]);
-    leader.set_seat(seat);
-    *leader.mutable_profile() = board.seats[seat].profile;
-    leader.set_points(board.seats[seat].points);
-    leader.set_score(board.world.player(seat).score);
-    leader.set_knockouts(board.seats[seat].knockouts);
-  }
-  if (board.tick / (kOverviewSeconds * board.settings.tick_rate()) % kOverviewsPerMinimap == 0) {
-    *overview.mutable_minimap() = EncodeMinimap(board);
-  }
 }
 
 void Audience::AnnounceEnd(v1::MatchResult result, Instant next_match, Instant now) {

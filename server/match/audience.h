@@ -10,6 +10,7 @@
 
 #include "kakomi/match/catalog.h"
 #include "kakomi/match/courier.h"
+#include "kakomi/match/overview_encoder.h"
 #include "kakomi/match/stats.h"
 #include "kakomi/sync/diff_encoder.h"
 #include "kakomi/v1/record.pb.h"
@@ -76,7 +77,6 @@ class Audience {
   void SendSnapshot(Viewer& viewer, Instant now);
   void SendDiff(Viewer& viewer, absl::string_view whole_diff);
   void SendEnd(Viewer& viewer, Instant now);
-  void PrepareOverview();
 
   Courier& courier_;
   ShardStats& stats_;
@@ -93,9 +93,7 @@ class Audience {
   std::array<std::string, 2> whole_snapshots_;  // This tick's, plain and deflated.
   v1::ServerMessage report_;
   bool has_overview_ = false;
-  v1::ServerMessage overview_;
-  std::vector<SeatId> ranking_;
-  std::vector<uint32_t> ranks_;  // By seat.
+  OverviewEncoder overview_;
   std::string frames_;
 };
 

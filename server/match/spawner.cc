@@ -8,16 +8,31 @@ namespace {
 
 constexpr int kSpawnSamples = 200;
 
-HeadIndex& HeadsOfThisThread() {
-  thread_local HeadIndex heads;
-  return heads;
-}
-
 }  // namespace
 
+struct Spawner::Scratch {
+  HeadIndex heads;
+  std::vector<uint8_t> distances;
+  std::vector<Point> frontier;
+  std::vector<Point> candidates;
+};
+
+Spawner::Scratch& Spawner::ScratchOfThisThread() {
+  thread_local Scratch scratch;
+  return scratch;
+}
+
 Spawner::Spawner(World& world, Rules& rules, Random& random)
-    : world_(world), rules_(rules), random_(random), heads_(HeadsOfThisThread()) {
+    : world_(world),
+      rules_(rules),
+      random_(random),
+      heads_(ScratchOfThisThread().heads),
+      distances_(ScratchOfThisThread().distances),
+      frontier_(ScratchOfThisThread().frontier),
+      candidates_(ScratchOfThisThread().candidates) {
   heads_.Rebuild(world);
+  distances_.clear();
+  candidates_.clear();
 }
 
 bool Spawner::Spawn(SeatId seat) {
@@ -27,7 +42,10 @@ bool Spawner::Spawn(SeatId seat) {
   world_.Place(seat, *cell);
   rules_.Spawn(world_, seat);
   heads_.Insert({world_.size().CellAt(*cell), seat});
-  if (!distances_.empty()) Spread({*cell});
+  if (!distances_.empty()) {
+    frontier_.assign(1, *cell);
+    Spread();
+  }
   return true;
 }
 
@@ -60,20 +78,21 @@ bool Spawner::IsClear(Point point) const {
 void Spawner::MeasureDistances() {
   const GridSize size = world_.size();
   distances_.assign(size.cells(), kSpawnClearance);
-  std::vector<Point> taken;
+  frontier_.clear();
   for (const Player& player : world_.players()) {
-    if (player.alive) taken.push_back(player.head);
-    for (int i = 0; i < player.trail.size(); ++i)
-      taken.push_back(size.PointOf(player.trail[i].cell));
+    if (player.alive) frontier_.push_back(player.head);
+    for (int i = 0; i < player.trail.size(); ++i) {
+      frontier_.push_back(size.PointOf(player.trail[i].cell));
+    }
   }
-  Spread(std::move(taken));
+  Spread();
 }
 
-void Spawner::Spread(std::vector<Point> frontier) {
+void Spawner::Spread() {
   const GridSize size = world_.size();
-  for (const Point point : frontier) distances_[size.CellAt(point)] = 0;
-  for (size_t next = 0; next < frontier.size(); ++next) {
-    const Point point = frontier[next];
+  for (const Point point : frontier_) distances_[size.CellAt(point)] = 0;
+  for (size_t next = 0; next < frontier_.size(); ++next) {
+    const Point point = frontier_[next];
     const int distance = distances_[size.CellAt(point)] + 1;
     for (const Direction direction : kDirections) {
       const Point neighbour = Neighbour(point, direction);
@@ -81,7 +100,7 @@ void Spawner::Spread(std::vector<Point> frontier) {
         continue;
       }
       distances_[size.CellAt(neighbour)] = static_cast<uint8_t>(distance);
-      frontier.push_back(neighbour);
+      frontier_.push_back(neighbour);
     }
   }
 }

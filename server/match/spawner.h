@@ -15,8 +15,8 @@ inline constexpr int kSpawnClearance = 8;
 // Finds where players start: on a floor cell at least kSpawnClearance steps from every head and
 // trail if there is one, and otherwise on the free cell that is farthest from them.
 //
-// One spawner serves one tick. It tries random cells first, which costs nothing like the map; only
-// on a crowded map does it measure every cell, and then once.
+// One spawner serves one tick, and a thread has one at a time. It tries random cells first, which
+// costs nothing like the map; only on a crowded map does it measure every cell, and then once.
 class Spawner {
  public:
   Spawner(World& world, Rules& rules, Random& random);
@@ -25,19 +25,24 @@ class Spawner {
   bool Spawn(SeatId seat);
 
  private:
+  struct Scratch;
+  static Scratch& ScratchOfThisThread();
+
   std::optional<Point> SampleClearCell();
   bool IsClear(Point point) const;
   void MeasureDistances();
-  void Spread(std::vector<Point> frontier);
+  // Measures onward from the cells in frontier_, which are taken.
+  void Spread();
   std::optional<Point> TakeSafestCell();
 
   World& world_;
   Rules& rules_;
   Random& random_;
   HeadIndex& heads_;
-  std::vector<uint8_t> distances_;  // Steps to the nearest head or trail, up to the clearance.
+  std::vector<uint8_t>& distances_;  // Steps to the nearest head or trail, up to the clearance.
+  std::vector<Point>& frontier_;
+  std::vector<Point>& candidates_;  // Cells that were at the wanted distance.
   int wanted_distance_ = kSpawnClearance + 1;
-  std::vector<Point> candidates_;  // Cells that were at the wanted distance.
 };
 
 }  // namespace kakomi

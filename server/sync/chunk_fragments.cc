@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kakomi/sync/codec.h"
+#include "kakomi/sync/framing.h"
 
 namespace kakomi {
 
@@ -34,34 +35,34 @@ void ChunkFragments::Update() {
   SplitPaints();
   for (auto piece = pieces_.begin(); piece != pieces_.end();) {
     const ChunkId chunk = piece->chunk;
+    const size_t offset = bytes_.size();
     while (piece != pieces_.end() && piece->chunk == chunk) {
       const uint32_t index = piece->paint;
       spans_.clear();
       for (; piece != pieces_.end() && piece->chunk == chunk && piece->paint == index; ++piece) {
         if (piece->span.length() > 0) spans_.push_back(piece->span);
       }
-      EncodePaint(board_.world.events().paints[index], spans_, board_.world.size(),
-                  *fragment_.add_paints());
+      EncodePaint(board_.world.events().paints[index], spans_, board_.world.size(), paint_);
+      AppendField(v1::Diff::kPaintsFieldNumber, paint_, bytes_);
     }
-    chunks_[chunk].paints = Keep(chunk);
+    chunks_[chunk].paints = Keep(chunk, offset);
   }
 }
 
 absl::string_view ChunkFragments::ContentsOf(ChunkId chunk) {
   Range& contents = chunks_[chunk].contents;
   if (contents.size == 0) {
-    EncodeChunk(board_.world.territory(), chunk, *fragment_.add_chunks());
-    contents = Keep(chunk);
+    const size_t offset = bytes_.size();
+    EncodeChunk(board_.world.territory(), chunk, chunk_);
+    AppendField(v1::Diff::kChunksFieldNumber, chunk_, bytes_);
+    contents = Keep(chunk, offset);
   }
   return BytesOf(contents);
 }
 
-ChunkFragments::Range ChunkFragments::Keep(ChunkId chunk) {
-  const auto offset = static_cast<uint32_t>(bytes_.size());
-  fragment_.AppendToString(&bytes_);
-  fragment_.Clear();
+ChunkFragments::Range ChunkFragments::Keep(ChunkId chunk, size_t offset) {
   used_.push_back(chunk);
-  return {offset, static_cast<uint32_t>(bytes_.size()) - offset};
+  return {static_cast<uint32_t>(offset), static_cast<uint32_t>(bytes_.size() - offset)};
 }
 
 }  // namespace kakomi

@@ -45,7 +45,8 @@ class ChunkFragments {
     return {bytes_.data() + range.offset, range.size};
   }
   void SplitPaints();
-  Range Keep(ChunkId chunk);
+  // What has been appended to bytes_ since `offset` belongs to `chunk`.
+  Range Keep(ChunkId chunk, size_t offset);
 
   const Board& board_;
   std::vector<Fragments> chunks_;
@@ -53,7 +54,8 @@ class ChunkFragments {
   std::string bytes_;
   std::vector<PaintPiece> pieces_;
   std::vector<Span> spans_;
-  v1::Diff fragment_;
+  v1::Paint paint_;
+  v1::Chunk chunk_;
 };
 
 }  // namespace kakomi

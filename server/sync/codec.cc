@@ -59,6 +59,7 @@ void EncodePlayer(const Board& board, SeatId seat, bool with_profile, v1::Player
   out.set_head(board.world.size().CellAt(player.head));
   out.set_facing(static_cast<v1::Direction>(player.facing));
   out.set_trail_length(player.trail.size());
+  out.clear_trail_steps();
   if (const int count = player.trail.size() - 1; count > 0) {
     std::string& steps = *out.mutable_trail_steps();
     steps.assign((count + 3) / 4, '\0');
@@ -69,7 +70,7 @@ void EncodePlayer(const Board& board, SeatId seat, bool with_profile, v1::Player
   out.set_score(player.score);
   out.set_points(info.points);
   out.set_knockouts(info.knockouts);
-  if (!player.alive) out.set_respawn_tick(info.respawn_tick);
+  out.set_respawn_tick(player.alive ? 0 : info.respawn_tick);
   out.set_away(info.away);
 }
 
@@ -104,6 +105,7 @@ absl::Status DecodePlayer(const v1::Player& message, GridSize size, Player& out)
 
 void EncodeChunk(const Territory& territory, ChunkId chunk, v1::Chunk& out) {
   out.set_id(chunk);
+  out.clear_runs();
   if (territory.IsUnowned(chunk)) return;
   const Box box = territory.layout().CellsOf(chunk);
   SeatId owner = kNobody;
@@ -127,6 +129,7 @@ void EncodeChunk(const Territory& territory, ChunkId chunk, v1::Chunk& out) {
 void EncodePaint(const Paint& paint, absl::Span<const Span> spans, GridSize size, v1::Paint& out) {
   out.set_owner(paint.owner);
   out.set_loop_length(paint.loop_length);
+  out.clear_spans();
   Cell at = 0;
   for (const Span& span : spans) {
     const Cell start = size.CellAt({span.begin, span.y});

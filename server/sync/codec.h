@@ -13,7 +13,8 @@
 #include "kakomi/sync/board.h"
 #include "kakomi/v1/state.pb.h"
 
-// Between the parts of a board and their messages. Every decoder checks its input.
+// Between the parts of a board and their messages. Every decoder checks its input. An encoder
+// overwrites `out` and keeps its memory.
 namespace kakomi {
 
 v1::Map EncodeMap(const Arena& arena);

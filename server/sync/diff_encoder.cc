@@ -10,8 +10,8 @@
 namespace kakomi {
 namespace {
 
-// The tag of ServerMessage.diff. The envelope is written by hand, so that fragments can follow.
-constexpr char kDiffTag = v1::ServerMessage::kDiffFieldNumber << 3 | 2;
+// The envelope is written by hand, so that fragments can follow.
+constexpr char kDiffTag = LengthDelimitedTag(v1::ServerMessage::kDiffFieldNumber);
 
 }  // namespace
 
@@ -73,7 +73,10 @@ void DiffEncoder::Update() {
 
 void DiffEncoder::EncodeChanges(SeatId seat) {
   const SeatDelta& delta = deltas_[seat];
-  if (delta.resend) EncodePlayer(board_, seat, /*with_profile=*/false, *diff_.add_players());
+  if (delta.resend) {
+    EncodePlayer(board_, seat, /*with_profile=*/false, changed_);
+    AppendField(v1::Diff::kPlayersFieldNumber, changed_, fragments_);
+  }
   if (delta.needs_trail_length) {
     diff_.add_trail_lengths(seat);
     diff_.add_trail_lengths(delta.trail_length);
@@ -87,23 +90,26 @@ void DiffEncoder::EncodeChanges(SeatId seat) {
 void DiffEncoder::EncodeEvents(SeatId seat) {
   const TickEvents& events = board_.world.events();
   for (uint32_t number = deltas_[seat].last_cut; number != 0; number = earlier_cut_[number - 1]) {
-    v1::Cut& cut = *diff_.add_cuts();
+    v1::Cut cut;
     cut.set_seat(seat);
     cut.set_by(events.cuts[number - 1].by);
     cut.set_cell(events.cuts[number - 1].cell);
+    AppendField(v1::Diff::kCutsFieldNumber, cut, fragments_);
   }
   if (const uint32_t number = deltas_[seat].knockout; number != 0) {
     const Knockout& event = events.knockouts[number - 1];
-    v1::Knockout& knockout = *diff_.add_knockouts();
+    v1::Knockout knockout;
     knockout.set_seat(seat);
     knockout.set_cause(static_cast<v1::KnockoutCause>(event.cause));
     knockout.set_by(event.by);
     knockout.set_cell(event.cell);
+    AppendField(v1::Diff::kKnockoutsFieldNumber, knockout, fragments_);
   }
 }
 
 void DiffEncoder::EncodePlayers(absl::Span<const SeatId> before, absl::Span<const SeatId> after) {
   diff_.Clear();
+  fragments_.clear();
   diff_.set_tick(board_.tick);
   if (board_.status_changed_tick == board_.tick) *diff_.mutable_status() = board_.status;
 
@@ -120,7 +126,8 @@ void DiffEncoder::EncodePlayers(absl::Span<const SeatId> before, absl::Span<cons
       moves.back() = static_cast<char>(moves.back() | delta.move << (4 * (kept++ % 2)));
       EncodeChanges(seat);
     } else {
-      EncodePlayer(board_, seat, /*with_profile=*/true, *diff_.add_players());
+      EncodePlayer(board_, seat, /*with_profile=*/true, newcomer_);
+      AppendField(v1::Diff::kPlayersFieldNumber, newcomer_, fragments_);
     }
     EncodeEvents(seat);
     hash += delta.hash;
@@ -134,17 +141,21 @@ absl::string_view DiffEncoder::EncodeWhole() {
   EncodePlayers(seats_before_, seats_after_);
   const TickEvents& events = board_.world.events();
   for (const Paint& paint : events.paints) {
-    EncodePaint(paint, events.SpansOf(paint), board_.world.size(), *diff_.add_paints());
+    EncodePaint(paint, events.SpansOf(paint), board_.world.size(), paint_);
+    AppendField(v1::Diff::kPaintsFieldNumber, paint_, fragments_);
   }
   diff_.set_hash(diff_.hash() + board_.world.territory().hash());
-  return Frame({});
+  return Frame();
 }
 
 absl::string_view DiffEncoder::EncodeWindow(Window& window, Point centre, SeatId always) {
   const Box before = window.chunks;
   window.chunks = sight_.ChunksAround(centre, before);
+  seats_before_.reserve(seats_after_.capacity());
   seats_before_.assign(window.seats.begin(), window.seats.end());
   sight_.FindSeats(window.chunks, always, seats_after_);
+  // Every window takes the room that the busiest has needed, so they do not grow one by one.
+  window.seats.reserve(seats_after_.capacity());
   window.seats.assign(seats_after_.begin(), seats_after_.end());
   EncodePlayers(seats_before_, seats_after_);
 
@@ -152,14 +163,13 @@ absl::string_view DiffEncoder::EncodeWindow(Window& window, Point centre, SeatId
   ForEachChunk(before, territory.layout(), [&](Point at, ChunkId chunk) {
     if (!window.chunks.Contains(at)) diff_.add_dropped_chunks(chunk);
   });
-  fragments_.clear();
   ForEachChunk(window.chunks, territory.layout(), [&](Point at, ChunkId chunk) {
     const absl::string_view fragment =
         before.Contains(at) ? chunks_->PaintsOf(chunk) : chunks_->ContentsOf(chunk);
     fragments_.append(fragment.data(), fragment.size());
     diff_.set_hash(diff_.hash() + territory.ChunkHash(chunk));
   });
-  return Frame(fragments_);
+  return Frame();
 }
 
 Window DiffEncoder::OpenWindow(Point centre, SeatId always) const {
@@ -168,14 +178,14 @@ Window DiffEncoder::OpenWindow(Point centre, SeatId always) const {
   return window;
 }
 
-absl::string_view DiffEncoder::Frame(absl::string_view fragments) {
+absl::string_view DiffEncoder::Frame() {
   const size_t diff_size = diff_.ByteSizeLong();
   message_.assign(1, kDiffTag);
-  AppendVarint(static_cast<uint32_t>(diff_size + fragments.size()), message_);
+  AppendVarint(static_cast<uint32_t>(diff_size + fragments_.size()), message_);
   message_.resize(message_.size() + diff_size);
   diff_.SerializeWithCachedSizesToArray(
       reinterpret_cast<uint8_t*>(message_.data() + message_.size() - diff_size));
-  message_.append(fragments.data(), fragments.size());
+  message_ += fragments_;
   frames_.clear();
   AppendInPieces(message_, /*deflate=*/false, frames_);
   return frames_;

@@ -55,7 +55,7 @@ class DiffEncoder {
   void EncodePlayers(absl::Span<const SeatId> before, absl::Span<const SeatId> after);
   void EncodeChanges(SeatId seat);
   void EncodeEvents(SeatId seat);
-  absl::string_view Frame(absl::string_view fragments);
+  absl::string_view Frame();
 
   const Board& board_;
   Sight sight_;
@@ -64,8 +64,13 @@ class DiffEncoder {
   std::vector<uint32_t> earlier_cut_;  // For each cut, the one before it on the same trail.
   std::vector<SeatId> seats_before_;
   std::vector<SeatId> seats_after_;
+  // A diff's plain fields, and its serialised submessages. As children of diff_, these would be
+  // allocated again and again.
   v1::Diff diff_;
   std::string fragments_;
+  v1::Player newcomer_;
+  v1::Player changed_;
+  v1::Paint paint_;
   std::string message_;
   std::string frames_;
 };

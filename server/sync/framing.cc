@@ -33,6 +33,11 @@ void AppendFrame(const google::protobuf::MessageLite& message, std::string& out)
   message.AppendToString(&out);
 }
 
+void AppendField(int number, const google::protobuf::MessageLite& message, std::string& out) {
+  AppendVarint(LengthDelimitedTag(number), out);
+  AppendFrame(message, out);
+}
+
 bool FrameReader::ReadLength(absl::string_view& input) {
   while (!input.empty()) {
     const auto byte = static_cast<uint8_t>(input.front());

@@ -18,12 +18,18 @@ inline constexpr uint32_t kProtocolVersion = 1;
 inline constexpr size_t kMaxClientMessageBytes = 4096;
 inline constexpr size_t kMaxServerMessageBytes = 65536;
 
+constexpr uint32_t LengthDelimitedTag(int field_number) { return field_number << 3 | 2; }
+
 void AppendVarint(uint32_t value, std::string& out);
 size_t VarintSize(uint32_t value);
 
 // Appends a message with its length in front.
 void AppendFrame(absl::string_view message, std::string& out);
 void AppendFrame(const google::protobuf::MessageLite& message, std::string& out);
+
+// Appends `message` as the field `number` of a serialised message. Protobuf takes fields in any
+// order, so a message can be built up from parts, each made in one reused object.
+void AppendField(int number, const google::protobuf::MessageLite& message, std::string& out);
 
 // Cuts a stream of bytes, however it was split or merged, into messages. It copies only a frame
 // that arrives in parts.

@@ -8,6 +8,8 @@ namespace kakomi {
 namespace {
 
 constexpr int kSightSlack = 8;
+// Room for a trail that winds along a chunk's border, so that the list seldom has to grow.
+constexpr size_t kUsualVisits = 32;
 
 }  // namespace
 
@@ -28,6 +30,7 @@ void Sight::UpdateVisits(const Player& player, bool from_scratch) {
   };
   if (from_scratch) {
     visits.clear();
+    visits.reserve(kUsualVisits);
     for (int i = 0; i < trail.size(); ++i) visit(board_.world.size().PointOf(trail[i].cell), i + 1);
   }
   visit(player.head, trail.size());

@@ -43,10 +43,16 @@ v1::Snapshot EncodeSnapshot(const Board& board, const Window* window) {
 }
 
 v1::Minimap EncodeMinimap(const Board& board) {
+  v1::Minimap minimap;
+  EncodeMinimap(board, minimap);
+  return minimap;
+}
+
+void EncodeMinimap(const Board& board, v1::Minimap& minimap) {
   constexpr int kMaxSide = 32;
   const GridSize size = board.world.size();
   const int scale = (std::max(size.width, size.height) + kMaxSide - 1) / kMaxSide;
-  v1::Minimap minimap;
+  minimap.Clear();
   minimap.set_width((size.width + scale - 1) / scale);
   minimap.set_height((size.height + scale - 1) / scale);
   minimap.set_scale(scale);
@@ -57,7 +63,6 @@ v1::Minimap EncodeMinimap(const Board& board) {
       minimap.mutable_colours()->push_back(static_cast<char>(board.seats[owner].profile.colour()));
     }
   }
-  return minimap;
 }
 
 }  // namespace kakomi

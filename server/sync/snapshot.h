@@ -11,5 +11,7 @@ v1::Snapshot EncodeSnapshot(const Board& board, const Window* window = nullptr);
 
 // A coarse picture of who owns the map, of at most 32 pixels a side.
 v1::Minimap EncodeMinimap(const Board& board);
+// The same, in the memory that `minimap` has.
+void EncodeMinimap(const Board& board, v1::Minimap& minimap);
 
 }  // namespace kakomi
