@@ -34,6 +34,12 @@ v1::Settings SettingsOf(const Config& config, const RuleSets& rule_sets) {
   return settings;
 }
 
+MapRequest MainMapOf(const Config& config) {
+  MapRequest request = config.map;
+  if (request.map.empty()) request.map = DefaultMapFor(config.match_size);
+  return request;
+}
+
 Limits LimitsOf(const Config& config) {
   return {.connections = config.max_connections,
           .connections_per_address = config.max_connections_per_address,
@@ -64,8 +70,7 @@ absl::Status OfferMap(const MapRequest& request, bool optional, Catalog& catalog
 }
 
 absl::Status OfferMaps(const Config& config, Catalog& catalog) {
-  MapRequest main = config.map;
-  if (main.map.empty()) main.map = DefaultMapFor(config.match_size);
+  const MapRequest main = MainMapOf(config);
   KAKOMI_RETURN_IF_ERROR(OfferMap(main, /*optional=*/false, catalog));
   for (const std::string& map : config.room_maps) {
     KAKOMI_RETURN_IF_ERROR(OfferMap({.map = map}, /*optional=*/map == main.map, catalog));
@@ -107,7 +112,7 @@ absl::Status CheckConfig(const Config& config, const RuleSets& rule_sets) {
     KAKOMI_RETURN_IF_ERROR(
         AboutFlag("--metrics-listen", ParseHostPort(config.metrics_listen).status()));
   }
-  KAKOMI_RETURN_IF_ERROR(CheckMapRequest(config.map));
+  KAKOMI_RETURN_IF_ERROR(CheckMapRequest(MainMapOf(config)));
   KAKOMI_RETURN_IF_ERROR(
       AboutFlag("--rules", FindRuleSet(rule_sets, SettingsOf(config, rule_sets).rules()).status()));
   KAKOMI_RETURN_IF_ERROR(AboutFlag("--bot-level", MakeBrain(config.bot_level, 0).status()));

@@ -95,6 +95,16 @@ void ExpectOneLine(const std::vector<std::string>& flags, int exit_code, const s
   EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1) << result.err;
 }
 
+TEST(StartUp, EveryProgramHasHelpAndAVersion) {
+  for (const std::string program : {"kakomi-server", "kakomi-sim", "kakomi-tool"}) {
+    for (const char* flag : {"--help", "--version"}) {
+      const ProcessResult result = RunProcess({program, flag});
+      EXPECT_EQ(result.exit_code, 0) << program << " " << flag << ": " << result.err;
+      EXPECT_THAT(result.out, HasSubstr(program));
+    }
+  }
+}
+
 TEST(StartUp, EachMistakeGetsOneClearLine) {
   const TestServer other;
   const TempDir folder;
