@@ -14,6 +14,7 @@ constexpr int kLongestHunt = 14;
 // A hunt is worth trying even if a rival who ran for home at once would get there this much sooner.
 constexpr int kHuntersLuck = 2;
 constexpr int kLookAhead = 5;
+constexpr float kHemmedInRate = 0.5F;
 
 // Far enough to see where the trail began.
 void SurveyToHome(const Mind& mind, const Outlook& outlook, Desk& desk) {
@@ -151,7 +152,12 @@ bool StillHolds(const Route& route, const Outlook& outlook) {
 }
 
 void PlanHomeRoute(Mind& mind, const Outlook& outlook, Desk& desk) {
-  SurveyToHome(mind, outlook, desk);
+  if (mind.usual_rate < kHemmedInRate && mind.usual_rate > 0 && mind.random.OneIn(4)) {
+    // The only way out and back may be by two narrow doors and the rooms between them.
+    desk.here.Survey(outlook, kMaxSurveyRadius);
+  } else {
+    SurveyToHome(mind, outlook, desk);
+  }
   CaptureSearch search(mind, desk);
   if (search.IsPoor() && desk.here.trail.empty() && Travel(mind, outlook)) {
     const bool has_way_on = desk.here.floor.Has(desk.here.ToLocal(mind.route.next_cell()));

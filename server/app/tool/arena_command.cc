@@ -9,6 +9,7 @@
 
 #include "kakomi/grid/check.h"
 #include "kakomi/map/built_in_maps.h"
+#include "kakomi/map/source_text.h"
 #include "kakomi/nav/load_arena.h"
 #include "kakomi/tool/arena_report.h"
 #include "kakomi/tool/arena_series.h"
@@ -74,6 +75,14 @@ absl::Status HoldSeries(ArenaOptions& options) {
   series.arena = *arena;
   PrepareBots(series.arena);
 
+  const std::string& replays = options.run.replays;
+  if (!replays.empty()) {
+    const absl::StatusOr<std::string> name = PrepareReplayFolder(replays);
+    KAKOMI_RETURN_IF_ERROR(name.status());
+    series.name = *name;
+    std::cerr << "saving replays as " << Printable(replays) << '/' << *name << "-GAME.replay\n";
+  }
+
   options.run.show_progress = isatty(STDERR_FILENO) != 0;
   const absl::StatusOr<Tally> tally = PlaySeries(series, options.run, std::cerr);
   KAKOMI_RETURN_IF_ERROR(tally.status());
@@ -127,6 +136,7 @@ Command ArenaCommand() {
           {"--random-seed", &series.random_seed, "The same seed plays the same games", "N"},
           {"--move-timeout-ms", &options->move_timeout_ms,
            "An exec: bot that takes longer over a move forfeits the game", "MS"},
+          {"--replays", &options->run.replays, "Save each game as a replay in this folder", "DIR"},
           {"--threads", &options->run.threads, "How many games to play at once", "N"},
           {"--json", &options->json, "Print one JSON object"},
       },

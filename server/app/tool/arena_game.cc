@@ -26,7 +26,7 @@ std::string NameInMatch(const std::string& bot, int index) {
 absl::StatusOr<std::unique_ptr<Game>> Game::Create(const Series& series, int number) {
   const int bots = static_cast<int>(series.bots.size());
   v1::MatchSetup setup;
-  setup.set_match_id(absl::StrCat("arena-", series.random_seed, "-", number + 1));
+  setup.set_match_id(absl::StrCat(series.name, "-", number + 1));
   *setup.mutable_settings() = series.settings;
   setup.set_seed(DerivedSeed(series.random_seed, number / bots));
   auto match = Match::Create(setup, series.arena, *series.rule_sets);

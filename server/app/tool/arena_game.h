@@ -18,6 +18,7 @@ namespace kakomi {
 
 // What all the games of a series share.
 struct Series {
+  std::string name = "arena";  // A game's match id is this and its number.
   std::vector<std::string> bots;
   std::shared_ptr<const Arena> arena;
   const RuleSets* rule_sets = &BuiltInRuleSets();

@@ -1,8 +1,11 @@
 #include "kakomi/tool/arena_series.h"
 
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -10,6 +13,8 @@
 
 #include "kakomi/grid/check.h"
 #include "kakomi/map/source_text.h"
+#include "kakomi/store/disk.h"
+#include "kakomi/store/replay_writer.h"
 
 namespace kakomi {
 namespace {
@@ -49,7 +54,15 @@ class Referee {
     const auto created = Game::Create(series_, number);
     KAKOMI_RETURN_IF_ERROR(created.status());
     Game& game = **created;
-    while (!game.match().ended()) KAKOMI_RETURN_IF_ERROR(game.Step());
+    std::optional<ReplayWriter> replay;
+    if (!run_.replays.empty()) replay.emplace(game.match());
+    while (!game.match().ended()) {
+      KAKOMI_RETURN_IF_ERROR(game.Step());
+      if (replay) replay->Ticked(game.latest_inputs());
+    }
+    const std::string& id = game.match().setup().match_id();
+    if (replay)
+      KAKOMI_RETURN_IF_ERROR(replay->Save(absl::StrCat(run_.replays, "/", id, ".replay")));
     return game.Finishes();
   }
 
@@ -94,6 +107,24 @@ class Referee {
 };
 
 }  // namespace
+
+absl::StatusOr<std::string> PrepareReplayFolder(const std::string& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) {
+    return absl::UnavailableError(
+        absl::StrCat("cannot make the folder ", Printable(folder), ": ", error.message()));
+  }
+  const absl::StatusOr<std::vector<std::string>> files = ListFolder(folder, ".replay");
+  KAKOMI_RETURN_IF_ERROR(files.status());
+  for (int number = 1;; ++number) {
+    const std::string name = absl::StrCat("arena", number);
+    const auto is_of_it = [&](const std::string& file) {
+      return absl::StartsWith(file, name + "-");
+    };
+    if (std::none_of(files->begin(), files->end(), is_of_it)) return name;
+  }
+}
 
 absl::StatusOr<Tally> PlaySeries(const Series& series, const SeriesRun& run, std::ostream& notes) {
   return Referee(series, run, notes).PlayAll();
