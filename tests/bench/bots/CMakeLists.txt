@@ -1,0 +1,1 @@
+kakomi_benchmark(bots Kakomi::tool)
