@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "kakomi/client/printable.h"
+#include "kakomi/exec/any_brain.h"
 #include "kakomi/match/access_token.h"
 
 namespace kakomi::load {
@@ -32,7 +33,27 @@ std::string MintToken(const BotPlan& plan, const std::string& name) {
                          plan.auth_secret);
 }
 
-client::ClientOptions OptionsOf(const BotPlan& plan, int number) {
+// Tells its bot when the program behind it fails.
+class WatchedBrain final : public Brain {
+ public:
+  WatchedBrain(const std::string& name, uint64_t seed, absl::Status& forfeit)
+      : brain_(MakeAnyBrain(name, seed)), forfeit_(forfeit) {
+    forfeit_.Update(brain_.status());
+  }
+
+  Direction Decide(const View& view, SeatId self, absl::Span<const Direction> committed) override {
+    if (!brain_.ok()) return Direction::kNone;
+    const Direction heading = (*brain_)->Decide(view, self, committed);
+    forfeit_.Update((*brain_)->status());
+    return heading;
+  }
+
+ private:
+  absl::StatusOr<std::unique_ptr<AnyBrain>> brain_;
+  absl::Status& forfeit_;
+};
+
+client::ClientOptions OptionsOf(const BotPlan& plan, int number, absl::Status& forfeit) {
   const std::string name = absl::StrCat("load-", number);
   Random random(SeedOf(plan, number));
   client::ClientOptions options;
@@ -40,7 +61,9 @@ client::ClientOptions OptionsOf(const BotPlan& plan, int number) {
   if (!plan.room.empty()) options.request.mutable_join()->set_code(plan.room);
   options.join_patience = kJoinPatience;
   options.seed = random.Next();
-  options.make_brain = [&plan, random]() mutable { return *MakeBrain(plan.brain, random.Next()); };
+  options.make_brain = [&plan, &forfeit, random]() mutable {
+    return std::make_unique<WatchedBrain>(plan.brain, random.Next(), forfeit);
+  };
   return options;
 }
 
@@ -49,7 +72,7 @@ client::ClientOptions OptionsOf(const BotPlan& plan, int number) {
 LoadBot::LoadBot(client::EventLoop& loop, const BotPlan& plan, int number, Timings& timings)
     : plan_(plan),
       timings_(timings),
-      online_(loop, plan.dialer, OptionsOf(plan, number), this, plan.distance),
+      online_(loop, plan.dialer, OptionsOf(plan, number, forfeit_), this, plan.distance),
       timer_(loop, [this] { OnTimer(); }),
       random_(~SeedOf(plan, number)) {}
 
@@ -87,6 +110,7 @@ void LoadBot::OnSnapshot() {
 
 void LoadBot::OnDiff(const v1::Diff& /*diff*/, std::optional<client::Duration> gap) {
   if (gap) timings_.tick_gap.Add(*gap);
+  if (!forfeit_.ok()) Retire();
 }
 
 void LoadBot::OnTurnApplied(client::Duration lead) { timings_.turn_lead.Add(lead); }
@@ -110,6 +134,10 @@ void LoadBot::AddTo(Counts& counts) const {
   counts.leaving += client.state() == ClientState::kLeaving;
   if (client.has_match()) counts.tick_rate = client.mirror().info().tick_rate;
   if (!first_desync_.empty()) counts.Note(first_desync_);
+  if (!forfeit_.ok()) {
+    ++counts.lost;
+    return counts.Note(absl::StrCat("its program failed: ", forfeit_.message()));
+  }
   if (!gave_up_ && client.outcome().ok()) return;
   ++(joined ? counts.lost : counts.failed);
   counts.Note(absl::StrCat(joined ? "lost: " : "could not join: ",

@@ -42,6 +42,7 @@ class LoadBot final : private client::Observer {
   const BotPlan& plan_;
   Timings& timings_;
   bool retiring_ = false;
+  absl::Status forfeit_;  // Why its `exec:` program can play no more.
   client::OnlineClient online_;
   client::Timer timer_;
   client::Time next_drop_ = client::kNever;

@@ -12,6 +12,7 @@
 #include <iostream>
 #include <utility>
 
+#include "kakomi/exec/any_brain.h"
 #include "kakomi/grid/check.h"
 #include "kakomi/load/director.h"
 #include "kakomi/load/ramp_report.h"
@@ -33,8 +34,8 @@ client::Duration FromMilliseconds(double ms) {
 }
 
 absl::StatusOr<BotPlan> PlanOf(const LoadOptions& options) {
-  if (const auto brain = MakeBrain(options.brain, 0); !brain.ok()) {
-    return absl::InvalidArgumentError(absl::StrCat("--brain: ", brain.status().message()));
+  if (const absl::Status brain = CheckBrainName(options.brain); !brain.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat("--brain: ", brain.message()));
   }
   absl::StatusOr<client::Dialer> dialer = client::Dialer::Create(options.server, options.ca_file);
   KAKOMI_RETURN_IF_ERROR(dialer.status());

@@ -101,10 +101,9 @@ TEST(Abuse, ALargeMapReachesAClientThatReadsLate) {
   quick.Enter();
   while (quick.mirror().tick() < 15) quick.Await(v1::ServerMessage::kDiff);
 
-  // What it missed while the map was in the way is not replayed.
-  EXPECT_GE(slow.Await(v1::ServerMessage::kSnapshot).snapshot().tick(), 15);
-  slow.Await(v1::ServerMessage::kDiff);
-  EXPECT_TRUE(slow.mirror().in_step());
+  slow.Await(v1::ServerMessage::kSnapshot);
+  while (slow.mirror().tick() < 20) slow.Await(v1::ServerMessage::kDiff);
+  EXPECT_TRUE(slow.mirror().info().arena->floor() == quick.mirror().info().arena->floor());
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ bool IsAnybodyPlaying(const Lobby& lobby) {
 void Drain(Server& server, double seconds) {
   Lobby& lobby = server.hub().lobby;
   lobby.Drain();
-  if (!IsAnybodyPlaying(lobby)) return;
+  if (seconds == 0 || !IsAnybodyPlaying(lobby)) return;
   LogInfo(absl::StrCat("waiting up to ", seconds,
                        " s for matches to end; a second signal stops at once"));
   const Instant deadline = std::chrono::steady_clock::now() + FromSeconds(seconds);
