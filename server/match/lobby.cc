@@ -40,7 +40,7 @@ Lobby::Entry* Lobby::FullestOpenRoom() const {
   for (const auto& entry : entries_) {
     const Listing& listing = *entry->listing;
     const bool open = entry->reserved < SeatsOf(listing) && !listing.plan.is_private() &&
-                      (listing.takes_newcomers || any_will_do) &&
+                      !entry->outdated && (listing.takes_newcomers || any_will_do) &&
                       !shards_[listing.shard].overloaded;
     if (open && (fullest == nullptr || appeal(*entry) > appeal(*fullest))) fullest = entry.get();
   }
@@ -149,7 +149,7 @@ OrRefusal<ListingPtr> Lobby::RoomToWatch(Environment& environment) {
   const std::lock_guard lock(mutex_);
   const Entry* busiest = nullptr;
   for (const auto& entry : entries_) {
-    if (entry->listing->plan.is_private()) continue;
+    if (entry->listing->plan.is_private() || entry->outdated) continue;
     if (busiest == nullptr || entry->reserved > busiest->reserved) busiest = entry.get();
   }
   if (busiest != nullptr) return busiest->listing;
@@ -163,7 +163,12 @@ OrRefusal<ListingPtr> Lobby::RoomToWatch(Environment& environment) {
 
 ListingPtr Lobby::Relist(RoomPlan plan, int shard, const std::vector<std::string>& subjects) {
   const std::lock_guard lock(mutex_);
+  const RoomPlan offered = catalog_.PublicPlan();
+  const bool outdated =
+      plan.map->arena != offered.map->arena ||
+      plan.stored.settings().SerializeAsString() != offered.stored.settings().SerializeAsString();
   Entry& entry = List(std::move(plan), shard);
+  entry.outdated = outdated;
   for (const std::string& subject : subjects) Reserve(entry, subject);
   return entry.listing;
 }

@@ -92,6 +92,9 @@ class Lobby {
     ListingPtr listing;
     std::string match_id;
     uint32_t reserved = 0;
+    // Recovered with a map or settings that the server no longer offers. It keeps its players, but
+    // gets no new ones, and so dies out.
+    bool outdated = false;
     absl::flat_hash_map<std::string, int> subjects;
   };
   struct ShardLoad {

@@ -52,6 +52,8 @@ class Match {
   // The standings as they are now, with the people who left a timed match.
   v1::MatchResult Result() const;
   v1::MatchState Save() const;
+  // For one who encodes the territory a little at a time.
+  v1::MatchState SaveWithoutChunks() const;
 
  private:
   // What clients are not told of a seat.

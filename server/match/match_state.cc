@@ -32,6 +32,15 @@ void WalkTrails(std::vector<Player> players, World& world) {
 }  // namespace
 
 v1::MatchState Match::Save() const {
+  v1::MatchState state = SaveWithoutChunks();
+  const Territory& territory = board_.world.territory();
+  for (ChunkId chunk = 0; chunk < territory.layout().count(); ++chunk) {
+    if (!territory.IsUnowned(chunk)) EncodeChunk(territory, chunk, *state.add_chunks());
+  }
+  return state;
+}
+
+v1::MatchState Match::SaveWithoutChunks() const {
   v1::MatchState state;
   state.set_tick(tick());
   *state.mutable_status() = board_.status;
@@ -51,10 +60,6 @@ v1::MatchState Match::Save() const {
     seat.set_arrival(board_.seats[player.seat].arrival);
     seat.set_joined_tick(records_[player.seat].joined_tick);
     seat.set_captures(records_[player.seat].captures);
-  }
-  const Territory& territory = board_.world.territory();
-  for (ChunkId chunk = 0; chunk < territory.layout().count(); ++chunk) {
-    if (!territory.IsUnowned(chunk)) EncodeChunk(territory, chunk, *state.add_chunks());
   }
   for (const v1::Stay& stay : departed_) *state.add_departed() = stay;
   state.set_rules_state(rules_->SaveState());
