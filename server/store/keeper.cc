@@ -1,0 +1,144 @@
+#include "kakomi/store/keeper.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <utility>
+
+#include "kakomi/grid/check.h"
+#include "kakomi/match/log.h"
+#include "kakomi/store/journal_format.h"
+
+namespace kakomi {
+namespace {
+
+constexpr Duration kRoundPeriod = std::chrono::seconds(1);
+// Catching up on a long journal must leave time for syncs.
+constexpr uint64_t kBytesReadPerRound = 16 << 20;
+
+}  // namespace
+
+Keeper::Keeper(const StorageOptions& options, Archive& archive,
+               const std::vector<SegmentMark>& found)
+    : options_(options), folder_(DataFolder{options.folder}.journal()), archive_(archive) {
+  for (const SegmentMark& mark : found) segments_[mark.number].mark = mark;
+}
+
+void Keeper::Start(std::vector<JournalLog*> logs) {
+  logs_ = std::move(logs);
+  if (!options_.simulated) thread_ = std::thread([this] { Run(); });
+}
+
+void Keeper::Stop() {
+  if (!thread_.joinable()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void Keeper::Poke() {
+  if (poked_.exchange(true)) return;
+  const std::lock_guard lock(mutex_);
+  wake_.notify_one();
+}
+
+void Keeper::Run() {
+  while (true) {
+    const Instant start = std::chrono::steady_clock::now();
+    poked_ = false;
+    const bool has_work_left = !Round().ok() || has_unread_;
+
+    std::unique_lock lock(mutex_);
+    const auto is_needed = [&] { return stopping_ || poked_ || has_work_left; };
+    if (const std::optional<int64_t> expiry_ms = archive_.next_expiry_ms()) {
+      const int64_t wait_ms = *expiry_ms - options_.unix_milliseconds();
+      wake_.wait_for(lock, std::chrono::milliseconds(std::max<int64_t>(wait_ms, 0)), is_needed);
+    } else {
+      wake_.wait(lock, is_needed);
+    }
+    if (wake_.wait_until(lock, start + kRoundPeriod, [&] { return stopping_; })) return;
+  }
+}
+
+absl::Status Keeper::Round() {
+  for (JournalLog* log : logs_) {
+    for (const SegmentMark& mark : log->Sync()) segments_[mark.number].mark = mark;
+  }
+  absl::Status status = ReadOn();
+  if (status.ok()) status = Reclaim();
+  // Even after a failure: it may be what frees the disk.
+  status.Update(archive_.Expire());
+  status.Update(archive_.replay_trouble());
+
+  uint64_t bytes = 0;
+  for (const auto& [number, segment] : segments_) bytes += segment.mark.size;
+  journal_bytes_.Set(static_cast<int64_t>(bytes));
+  Report(status);
+  return status;
+}
+
+absl::Status Keeper::ReadOn() {
+  if (!harvest_.chapters.empty() || !harvest_.outcomes.empty()) {
+    KAKOMI_RETURN_IF_ERROR(StoreHarvest());
+  }
+  uint64_t bytes = 0;
+  has_unread_ = false;
+  for (auto& [number, segment] : segments_) {
+    if (segment.read == segment.mark.size) continue;
+    has_unread_ = bytes >= kBytesReadPerRound;
+    if (has_unread_) break;
+    bytes += segment.mark.size - segment.read;
+    KAKOMI_RETURN_IF_ERROR(ReadSegment(segment));
+  }
+  return StoreHarvest();
+}
+
+absl::Status Keeper::ReadSegment(Segment& segment) {
+  const auto file = File::Open(SegmentPath(folder_, segment.mark.number));
+  if (absl::IsNotFound(file.status())) {
+    LogError(std::string(file.status().message()));
+  } else {
+    KAKOMI_RETURN_IF_ERROR(file.status());
+    const auto frames = (*file)->Read(segment.read, segment.mark.size - segment.read);
+    KAKOMI_RETURN_IF_ERROR(frames.status());
+    ledger_.Read(segment.mark.number, *frames);
+  }
+  segment.read = segment.mark.size;
+  return absl::OkStatus();
+}
+
+absl::Status Keeper::StoreHarvest() {
+  KAKOMI_RETURN_IF_ERROR(archive_.Store(harvest_));
+  harvest_ = {};
+  return absl::OkStatus();
+}
+
+// Strictly from the oldest on: a room's closing must not go before its checkpoint.
+absl::Status Keeper::Reclaim() {
+  const uint64_t needed = ledger_.OldestNeededSegment();
+  while (!segments_.empty()) {
+    const Segment& oldest = segments_.begin()->second;
+    if (oldest.mark.number >= needed || !oldest.mark.complete || oldest.read < oldest.mark.size) {
+      break;
+    }
+    KAKOMI_RETURN_IF_ERROR(options_.disk->Remove(SegmentPath(folder_, oldest.mark.number)));
+    KAKOMI_RETURN_IF_ERROR(options_.disk->SyncPath(folder_));
+    segments_.erase(segments_.begin());
+  }
+  return absl::OkStatus();
+}
+
+void Keeper::Report(const absl::Status& status) {
+  if (failing_.exchange(!status.ok()) != status.ok()) return;
+  if (status.ok()) return LogInfo("results and replays are being stored again");
+  LogWarning(absl::StrCat(status.message(), "; results and replays wait until it works again"));
+}
+
+void Keeper::Describe(StorageState& state) const {
+  state.journal_bytes = journal_bytes_.value();
+  state.archive_failing = failing_;
+}
+
+}  // namespace kakomi

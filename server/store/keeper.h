@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "kakomi/store/archive.h"
+#include "kakomi/store/journal_log.h"
+#include "kakomi/store/ledger.h"
+
+namespace kakomi {
+
+// The background work. Each second it syncs the journals, reads on in them, gives the archive what
+// they yield, and removes the segments that nothing needs any more. It sleeps while nothing is
+// written.
+//
+// The journal is its queue: if the archive fails, it stops reading, and nothing piles up in memory.
+class Keeper {
+ public:
+  Keeper(const StorageOptions& options, Archive& archive, const std::vector<SegmentMark>& found);
+  ~Keeper() { Stop(); }
+
+  void Start(std::vector<JournalLog*> logs);
+  void Stop();
+
+  // Something has been written. Any thread may call it, and Describe.
+  void Poke();
+  void Describe(StorageState& state) const;
+
+  // One second's work. Only for when its thread does not run.
+  absl::Status Round();
+
+ private:
+  struct Segment {
+    SegmentMark mark;
+    uint64_t read = 0;
+  };
+
+  void Run();
+  absl::Status ReadOn();
+  absl::Status ReadSegment(Segment& segment);
+  absl::Status StoreHarvest();
+  absl::Status Reclaim();
+  void Report(const absl::Status& status);
+
+  const StorageOptions& options_;
+  const std::string folder_;
+  Archive& archive_;
+  std::vector<JournalLog*> logs_;
+
+  std::map<uint64_t, Segment> segments_;
+  Harvest harvest_;
+  Ledger ledger_{&harvest_};
+  bool has_unread_ = false;
+  std::atomic<bool> failing_ = false;
+  Counter journal_bytes_;
+
+  std::atomic<bool> poked_ = false;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace kakomi

@@ -1,0 +1,132 @@
+#include "kakomi/store/ledger.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "kakomi/store/journal_format.h"
+#include "kakomi/store/little_endian.h"
+#include "kakomi/store/proto_bytes.h"
+#include "kakomi/store/replay_format.h"
+
+namespace kakomi {
+namespace {
+
+// False for a room without one, and for a private room that waits for its start.
+bool ParseStartedCheckpoint(const Ledger::Account& account, v1::JournalRecord& record) {
+  return ParseBytes(account.checkpoint, record) && record.has_checkpoint() &&
+         record.checkpoint().state().status().phase() != v1::PHASE_WAITING;
+}
+
+}  // namespace
+
+Ledger::Flaws Ledger::Read(uint64_t segment, absl::string_view frames) {
+  Flaws flaws;
+  const auto on_frame = [&](RoomId room, absl::string_view bytes) {
+    if (flaws.unknown_version != 0) return;
+    if (!ParseBytes(bytes, record_)) return Break(accounts_[room], "a record is unreadable");
+    if (!record_.has_version()) return Apply(segment, room, bytes);
+    if (record_.version() != kJournalVersion) flaws.unknown_version = record_.version();
+  };
+  const auto on_damage = [&](size_t offset, absl::string_view damaged) {
+    flaws.damage_offsets.push_back(offset);
+    Blame(damaged);
+  };
+  flaws.torn_bytes = ScanFrames(frames, on_frame, on_damage);
+  return flaws;
+}
+
+void Ledger::Apply(uint64_t segment, RoomId room, absl::string_view bytes) {
+  Account& account = accounts_[room];
+  if (record_.has_checkpoint()) {
+    const v1::JournalCheckpoint& checkpoint = record_.checkpoint();
+    HarvestChapter(account);
+    if (account.match_id != checkpoint.setup().match_id()) {
+      HarvestFailure(account, checkpoint.setup().started_unix_ms());
+    }
+    account = {.segment = segment,
+               .checkpoint = std::string(bytes),
+               .match_id = checkpoint.setup().match_id(),
+               .ended = checkpoint.state().ended()};
+    map_ids_.insert(checkpoint.map_id());
+  } else if (record_.has_closing()) {
+    HarvestChapter(account);
+    HarvestFailure(account, record_.closing().unix_ms());
+    accounts_.erase(room);
+  } else {
+    Continue(account, bytes);
+  }
+}
+
+void Ledger::Continue(Account& account, absl::string_view bytes) {
+  if (account.checkpoint.empty()) Break(account, "its checkpoint is missing");
+  if (record_.sequence() != ++account.sequence) Break(account, "a record is missing");
+  const v1::JournalTick& tick = record_.tick();
+  if (account.damage.empty()) {
+    AppendDelimited(bytes, account.records);
+    account.ended |= tick.ends_match();
+    if (account.ended) HarvestChapter(account);
+  }
+  if (harvest_ == nullptr) return;
+  harvest_->outcomes.insert(harvest_->outcomes.end(), tick.outcomes().begin(),
+                            tick.outcomes().end());
+}
+
+// A later record would show the gap too, but the damaged one may have been its room's last.
+void Ledger::Blame(absl::string_view damaged) {
+  for (size_t at = 0; at + sizeof(RoomId) <= damaged.size(); ++at) {
+    const auto owner = accounts_.find(LittleEndianAt<RoomId>(damaged, at));
+    if (owner != accounts_.end()) Break(owner->second, "a record is damaged");
+  }
+}
+
+void Ledger::Break(Account& account, const char* cause) {
+  if (!account.damage.empty()) return;
+  account.damage = cause;
+  HarvestChapter(account);
+}
+
+void Ledger::HarvestChapter(Account& account) {
+  if (harvest_ == nullptr || std::exchange(account.harvested, true)) return;
+  v1::JournalRecord first;
+  if (!ParseStartedCheckpoint(account, first)) return;
+  v1::JournalCheckpoint& checkpoint = *first.mutable_checkpoint();
+  ChapterBuilder chapter(std::move(*checkpoint.mutable_state()));
+  v1::JournalRecord record;
+  for (size_t offset = 0; ParseDelimited(account.records, offset, record);) {
+    if (!record.has_tick()) continue;
+    chapter.Add(std::move(*record.mutable_tick()->mutable_inputs()), record.tick().hash());
+  }
+  if (chapter.last_tick() == chapter.first_tick()) return;
+  harvest_->chapters.push_back({checkpoint.setup(), checkpoint.map_id(), chapter.first_tick(),
+                                chapter.last_tick(), chapter.Block()});
+}
+
+// The archive ignores it if the match's real result came through after a gap.
+void Ledger::HarvestFailure(const Account& account, int64_t unix_ms) {
+  v1::JournalRecord first;
+  if (harvest_ == nullptr || account.ended || !ParseStartedCheckpoint(account, first)) return;
+  const v1::JournalCheckpoint& checkpoint = first.checkpoint();
+  Tick ticks = checkpoint.state().tick();
+  v1::JournalRecord record;
+  for (size_t offset = 0; ParseDelimited(account.records, offset, record);) {
+    if (record.has_tick()) ++ticks;
+  }
+  v1::Outcome& outcome = harvest_->outcomes.emplace_back();
+  outcome.set_kind(v1::Outcome::KIND_FAILED);
+  outcome.set_unix_ms(unix_ms);
+  outcome.set_code(checkpoint.room().plan().code());
+  *outcome.mutable_result()->mutable_setup() = checkpoint.setup();
+  outcome.mutable_result()->set_map(checkpoint.map_name());
+  outcome.mutable_result()->set_ticks(ticks);
+}
+
+uint64_t Ledger::OldestNeededSegment() const {
+  uint64_t oldest = std::numeric_limits<uint64_t>::max();
+  for (const auto& [room, account] : accounts_) {
+    if (!account.checkpoint.empty()) oldest = std::min(oldest, account.segment);
+  }
+  return oldest;
+}
+
+}  // namespace kakomi

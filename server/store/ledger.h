@@ -1,0 +1,63 @@
+#pragma once
+
+#include <absl/status/status.h>
+#include <absl/strings/string_view.h>
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "kakomi/match/secrets.h"
+#include "kakomi/store/harvest.h"
+
+namespace kakomi {
+
+// Reads a journal from its oldest record on, and keeps what each open room would need to go on. It
+// simulates nothing. Recovery reads with one, and the keeper follows the live journal with another.
+class Ledger {
+ public:
+  // A room's latest checkpoint, and its records since, up to any gap.
+  struct Account {
+    uint64_t segment = 0;    // Of the checkpoint.
+    std::string checkpoint;  // A JournalRecord. Empty if none has been seen.
+    std::string records;     // JournalRecords, each after its length.
+    uint32_t sequence = 0;
+    std::string match_id;
+    bool ended = false;
+    bool harvested = false;
+    std::string damage;  // Why it cannot go on, if it cannot.
+  };
+  struct Flaws {
+    std::vector<size_t> damage_offsets;
+    size_t torn_bytes = 0;
+    uint32_t unknown_version = 0;
+  };
+
+  // Chapters and outcomes go to `harvest`, unless it is null.
+  explicit Ledger(Harvest* harvest) : harvest_(harvest) {}
+
+  // `frames` is the next part of a segment. A room's segments must come in order.
+  Flaws Read(uint64_t segment, absl::string_view frames);
+
+  const std::map<RoomId, Account>& accounts() const { return accounts_; }
+  // All that checkpoints have named.
+  const std::set<std::string>& map_ids() const { return map_ids_; }
+  // No open room needs a segment before this one.
+  uint64_t OldestNeededSegment() const;
+
+ private:
+  void Apply(uint64_t segment, RoomId room, absl::string_view bytes);
+  void Continue(Account& account, absl::string_view bytes);
+  void Blame(absl::string_view damaged);
+  void Break(Account& account, const char* cause);
+  void HarvestChapter(Account& account);
+  void HarvestFailure(const Account& account, int64_t unix_ms);
+
+  Harvest* harvest_;
+  std::map<RoomId, Account> accounts_;
+  std::set<std::string> map_ids_;
+  v1::JournalRecord record_;
+};
+
+}  // namespace kakomi

@@ -1,0 +1,154 @@
+#include "kakomi/store/playback.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "kakomi/match/log.h"
+#include "kakomi/match/shard.h"
+
+namespace kakomi {
+namespace {
+
+// How often it looks for the loader's answer or for controls, while it is not playing.
+constexpr Duration kPlaybackPoll = std::chrono::milliseconds(40);
+// Each seek costs a snapshot. Of those that come sooner, as from a dragged slider, the last counts.
+constexpr Duration kSeekInterval = std::chrono::milliseconds(150);
+constexpr Duration kViewerWait = std::chrono::seconds(5);
+constexpr uint32_t kSlowestPercent = 25;
+constexpr uint32_t kFastestPercent = 800;
+
+}  // namespace
+
+Playback::Playback(Shard& shard, ReplayLoader& loader, const v1::WatchReplay& request)
+    : shard_(shard),
+      loader_(loader),
+      reel_(loader.Open(request.match_id(), NormalRoomCode(request.code()))),
+      opened_(shard.environment().Now()),
+      next_tick_(opened_ + kPlaybackPoll) {
+  status_.set_speed_percent(100);
+}
+
+void Playback::Attach(const Admission& admission) { viewer_ = admission; }
+
+void Playback::Handle(ClientId client, const v1::ClientMessage& message, Instant received) {
+  if (message.has_replay_control()) {
+    Control(message.replay_control());
+    next_tick_ = std::min(next_tick_, received + kPlaybackPoll);
+  } else if (audience_) {
+    audience_->Handle(client, message);
+  }
+}
+
+void Playback::Control(const v1::ReplayControl& control) {
+  status_due_ = true;
+  if (control.has_speed_percent()) {
+    status_.set_speed_percent(
+        std::clamp(control.speed_percent(), kSlowestPercent, kFastestPercent));
+  }
+  if (control.has_seek_tick()) wanted_tick_ = control.seek_tick();
+  if (!control.has_paused()) return;
+  status_.set_paused(control.paused());
+  if (!control.paused() && end_announced_ && !seeking_ && !wanted_tick_) wanted_tick_ = 0;
+}
+
+void Playback::Detach(ClientId /*client*/, bool /*for_good*/) { finished_ = true; }
+
+void Playback::Abort(const Refusal& reason) {
+  finished_ = true;
+  if (viewer_.client != kNoClient) shard_.courier().Dismiss(viewer_.client, reason);
+}
+
+void Playback::Fail(const absl::Status& status) {
+  if (absl::IsNotFound(status)) {
+    return Abort({v1::ERROR_CODE_NOT_FOUND,
+                  "There is no such replay. It may have expired, and a private one needs its "
+                  "room's code."});
+  }
+  LogWarning(absl::StrCat("a replay cannot be shown: ", status.message()));
+  Abort({v1::ERROR_CODE_MATCH_FAILED,
+         "That replay cannot be played. It is damaged, or its rules are not on this server."});
+}
+
+void Playback::Advance(Instant now) {
+  const Instant due = std::exchange(next_tick_, now + kPlaybackPoll);
+  if (viewer_.client == kNoClient) {
+    finished_ = now >= opened_ + kViewerWait;
+    return;
+  }
+  if (reel_ == nullptr) {
+    return Abort({v1::ERROR_CODE_SERVER_FULL, "Too many replays are being watched. Try later."});
+  }
+  const bool was_seeking = seeking_;
+  if (!reel_->busy) CollectAndOrder(now);
+  if (finished_ || was_seeking || seeking_ || wanted_tick_ || status_.paused()) return;
+  if (!PlayTick()) return;
+  const uint32_t rate = position_->match->setup().settings().tick_rate();
+  const Duration period = Duration(std::chrono::seconds(100)) / (rate * status_.speed_percent());
+  // Lost time is not made up for: live matches come first.
+  next_tick_ = std::max(due + period, now + period / 2);
+}
+
+void Playback::CollectAndOrder(Instant now) {
+  if (!reel_->status.ok()) return Fail(reel_->status);
+  if (reel_->position) Show(*std::exchange(reel_->position, std::nullopt));
+  if (reel_->next_chapter) next_chapter_ = std::exchange(reel_->next_chapter, std::nullopt);
+
+  const size_t next = position_->chapter.index() + 1;
+  if (wanted_tick_ && now >= next_seek_) {
+    seeking_ = true;
+    next_seek_ = now + kSeekInterval;
+    loader_.Seek(reel_, *std::exchange(wanted_tick_, std::nullopt));
+  } else if (!next_chapter_ && next < reel_->reader->chapters()) {
+    loader_.ReadChapter(reel_, next);
+  }
+}
+
+void Playback::Show(ReplayPosition position) {
+  if (!audience_) {
+    audience_.emplace(shard_.courier(), shard_.stats(), reel_->map);
+    audience_->Add(viewer_.client, viewer_.deflate, v1::Joined());
+    status_.set_first_tick(reel_->reader->first_tick());
+    status_.set_last_tick(reel_->reader->last_tick());
+  }
+  audience_->Show(position.match->board());
+  position_ = std::move(position);
+  next_chapter_.reset();
+  seeking_ = end_announced_ = false;
+}
+
+bool Playback::PlayTick() {
+  if (position_->chapter.done()) {
+    if (!next_chapter_) return false;
+    if (const Tick start = next_chapter_->start().tick(); start != position_->match->tick()) {
+      wanted_tick_ = start;
+      return false;
+    }
+    position_->chapter = *std::exchange(next_chapter_, std::nullopt);
+    if (position_->chapter.done()) return false;
+  }
+  if (const absl::Status status = position_->chapter.Step(*position_->match); !status.ok()) {
+    Fail(status);
+    return false;
+  }
+  audience_->Update();
+  return true;
+}
+
+void Playback::Publish(Instant now) {
+  if (!audience_) return;
+  audience_->Publish(now);
+  if (seeking_ || wanted_tick_) return;
+  if (AtEnd() && !std::exchange(end_announced_, true)) {
+    audience_->AnnounceEnd(position_->match->Result(), now, now);
+    status_.set_paused(true);
+    status_due_ = true;
+  }
+  if (!std::exchange(status_due_, false)) return;
+  v1::ServerMessage message;
+  *message.mutable_replay_status() = status_;
+  shard_.courier().SendNotice(viewer_.client, message);
+}
+
+}  // namespace kakomi

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "kakomi/match/recorder.h"
+#include "kakomi/match/secrets.h"
+#include "kakomi/store/data_folder.h"
+#include "kakomi/store/journal_log.h"
+#include "kakomi/store/map_shelf.h"
+
+namespace kakomi {
+
+// What earlier runs left in the journal.
+struct Recovery {
+  std::vector<RecoveredRoom> rooms;
+  std::vector<RoomId> set_aside;  // Open, but beyond repair.
+  std::vector<SegmentMark> segments;
+  std::set<std::string> map_ids;
+};
+
+// Logs what it drops or sets aside. It fails only where going on could destroy something: for a
+// journal that it cannot read, or one from a newer server.
+absl::StatusOr<Recovery> Recover(const DataFolder& folder, Disk& disk, MapShelf& maps,
+                                 const RuleSets& rule_sets);
+
+}  // namespace kakomi

@@ -1,0 +1,78 @@
+#include "kakomi/store/results_writer.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <string>
+#include <vector>
+
+#include "kakomi/store/ratings.h"
+
+namespace kakomi {
+namespace {
+
+std::string NameOfKind(v1::Outcome::Kind kind) {
+  if (kind == v1::Outcome::KIND_FINISHED) return "finished";
+  if (kind == v1::Outcome::KIND_STOPPED) return "stopped";
+  return kind == v1::Outcome::KIND_STAY ? "stay" : "failed";
+}
+
+// Those who left are ranked too, so quitting dodges no loss. One who came twice counts once.
+void UpdateRatings(const v1::MatchResult& result, Database& database) {
+  absl::flat_hash_set<std::string> subjects;
+  std::vector<const v1::Stay*> stays;
+  std::vector<Contender> contenders;
+  for (const v1::Stay& stay : result.stays()) {
+    if (stay.subject().empty() || stay.standing().profile().bot()) continue;
+    if (!subjects.insert(stay.subject()).second) continue;
+    auto known = database.Query("SELECT rating FROM ratings WHERE subject = ?", stay.subject());
+    contenders.push_back({known.Next() ? known.Real(0) : kFirstRating, stay.standing().rank()});
+    stays.push_back(&stay);
+  }
+  if (contenders.size() < 2) return;
+  const std::vector<double> changes = RatingChanges(contenders);
+  for (size_t i = 0; i < stays.size(); ++i) {
+    database.Run(R"sql(
+        INSERT INTO ratings VALUES (?1, ?2, ?3, 1, ?4) ON CONFLICT DO
+        UPDATE SET name = ?2, rating = ?3, matches = matches + 1, wins = wins + ?4)sql",
+                 stays[i]->subject(), stays[i]->standing().profile().name(),
+                 contenders[i].rating + changes[i], contenders[i].rank == contenders[0].rank);
+  }
+}
+
+}  // namespace
+
+bool RecordOutcome(const v1::Outcome& outcome, Database& database) {
+  const v1::MatchResult& result = outcome.result();
+  const v1::MatchSetup& setup = result.setup();
+  const bool is_stay = outcome.kind() == v1::Outcome::KIND_STAY && result.stays_size() == 1;
+  const uint32_t arrival = is_stay ? result.stays(0).arrival() : 0;
+  const bool is_public = outcome.code().empty();
+  const bool endless = setup.settings().match_seconds() == 0;
+  if (database.Run("SELECT 1 FROM results WHERE match_id = ? AND arrival = ?", setup.match_id(),
+                   arrival)) {
+    return false;
+  }
+  const int64_t cursor = database.Number(
+      "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING cursor",
+      setup.match_id(), arrival, NameOfKind(outcome.kind()), result.map(), setup.settings().rules(),
+      outcome.code(), endless, setup.settings().tick_rate(), result.ticks(),
+      setup.started_unix_ms(), outcome.unix_ms());
+  for (int place = 0; place < result.stays_size(); ++place) {
+    const v1::Stay& stay = result.stays(place);
+    const v1::Standing& standing = stay.standing();
+    const v1::Profile& profile = standing.profile();
+    database.Run("INSERT INTO stays VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", cursor,
+                 place, standing.rank(), profile.name(), stay.subject(), profile.colour(),
+                 profile.tag(), profile.bot(), standing.points(), standing.score(),
+                 standing.knockouts(), stay.captures(), stay.joined_tick(), stay.left_tick(),
+                 is_public && !profile.bot() && standing.score() > 0);
+  }
+  if (is_public && !endless) UpdateRatings(result, database);
+  return true;
+}
+
+bool HasResult(const std::string& match_id, Database& database) {
+  return database.Run("SELECT 1 FROM results WHERE match_id = ? AND arrival = 0", match_id);
+}
+
+}  // namespace kakomi

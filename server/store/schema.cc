@@ -1,0 +1,107 @@
+#include "kakomi/store/schema.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <array>
+
+#include "kakomi/grid/check.h"
+
+namespace kakomi {
+namespace {
+
+// Never edit one that has been released: add another.
+constexpr std::array kMigrations = {R"sql(
+  CREATE TABLE results (
+    cursor INTEGER PRIMARY KEY AUTOINCREMENT,
+    match_id TEXT NOT NULL,
+    arrival INTEGER NOT NULL,  -- Tells the stays of an endless match apart; 0 for a match.
+    kind TEXT NOT NULL,
+    map TEXT NOT NULL,
+    rules TEXT NOT NULL,
+    code TEXT NOT NULL,        -- Empty for a public match.
+    endless INTEGER NOT NULL,
+    tick_rate INTEGER NOT NULL,
+    ticks INTEGER NOT NULL,
+    started_ms INTEGER NOT NULL,
+    ended_ms INTEGER NOT NULL,
+    UNIQUE (match_id, arrival)
+  );
+  CREATE INDEX results_by_code ON results (code, cursor);
+  CREATE INDEX results_by_age ON results (ended_ms);
+
+  CREATE TABLE stays (
+    cursor INTEGER NOT NULL REFERENCES results ON DELETE CASCADE,
+    place INTEGER NOT NULL,
+    rank INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    colour INTEGER NOT NULL,
+    tag TEXT NOT NULL,
+    bot INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    score INTEGER NOT NULL,
+    knockouts INTEGER NOT NULL,
+    captures INTEGER NOT NULL,
+    joined_tick INTEGER NOT NULL,
+    left_tick INTEGER NOT NULL,
+    listed INTEGER NOT NULL,   -- Among the high scores.
+    PRIMARY KEY (cursor, place)
+  ) WITHOUT ROWID;
+  CREATE INDEX high_scores ON stays (score DESC, cursor, place) WHERE listed;
+
+  CREATE TABLE ratings (
+    subject TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    rating REAL NOT NULL,
+    matches INTEGER NOT NULL,
+    wins INTEGER NOT NULL
+  ) WITHOUT ROWID;
+  CREATE INDEX ratings_by_rating ON ratings (rating DESC, subject);
+
+  -- The files in replays/.
+  CREATE TABLE replays (
+    match_id TEXT PRIMARY KEY,
+    bytes INTEGER NOT NULL,
+    ended_ms INTEGER NOT NULL
+  ) WITHOUT ROWID;
+  CREATE INDEX replays_by_age ON replays (ended_ms);
+
+  -- Replays that are not files yet.
+  CREATE TABLE recordings (
+    match_id TEXT PRIMARY KEY,
+    map_id TEXT NOT NULL,
+    setup_block BLOB NOT NULL,
+    bytes INTEGER NOT NULL,
+    last_tick INTEGER NOT NULL,
+    ended_ms INTEGER,
+    end_block BLOB
+  );
+  CREATE INDEX ended_recordings ON recordings (ended_ms) WHERE ended_ms IS NOT NULL;
+  CREATE TABLE chapters (
+    match_id TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE,
+    first_tick INTEGER NOT NULL,
+    block BLOB NOT NULL,
+    UNIQUE (match_id, first_tick)
+  );
+)sql"};
+
+}  // namespace
+
+absl::Span<const char* const> Migrations() { return kMigrations; }
+
+absl::Status Migrate(Database& database, absl::Span<const char* const> migrations) {
+  size_t version = 0;
+  KAKOMI_RETURN_IF_ERROR(database.Read([&] { version = database.Number("PRAGMA user_version"); }));
+  if (version > migrations.size()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(database.path(), " has version ", version, ", and this server knows up to ",
+                     migrations.size(), "; start a newer server, or use another --data-dir"));
+  }
+  if (version == migrations.size()) return absl::OkStatus();
+  return database.Write([&] {
+    for (const char* script : migrations.subspan(version)) database.RunScript(script);
+    database.RunScript(absl::StrCat("PRAGMA user_version = ", migrations.size()));
+  });
+}
+
+}  // namespace kakomi

@@ -1,0 +1,144 @@
+#include "kakomi/store/storage.h"
+
+#include <absl/strings/str_format.h>
+
+#include <utility>
+
+#include "kakomi/grid/check.h"
+#include "kakomi/match/log.h"
+#include "kakomi/store/journal.h"
+#include "kakomi/store/keeper.h"
+#include "kakomi/store/playback.h"
+#include "kakomi/store/recovery.h"
+#include "kakomi/store/schema.h"
+
+namespace kakomi {
+
+int64_t SystemUnixMilliseconds() {
+  const auto since_epoch = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(since_epoch).count();
+}
+
+struct Storage::Parts {
+  Parts(StorageOptions given, RuleSets rules)
+      : options(std::move(given)),
+        rule_sets(std::move(rules)),
+        folder{options.folder},
+        maps(folder.maps(), *options.disk) {}
+
+  // The keeper syncs the logs, and they poke it: it stops first, and is destroyed last.
+  ~Parts() {
+    if (keeper) keeper->Stop();
+  }
+
+  absl::Status OpenDatabase() {
+    auto for_writing = Database::Open(folder.database(), /*syncs=*/!options.simulated);
+    KAKOMI_RETURN_IF_ERROR(for_writing.status());
+    KAKOMI_RETURN_IF_ERROR(Migrate(**for_writing));
+    auto for_reading = Database::Open(folder.database(), /*syncs=*/!options.simulated);
+    KAKOMI_RETURN_IF_ERROR(for_reading.status());
+    archive.emplace(options, maps, *std::move(for_writing));
+    results.emplace(folder, *std::move(for_reading));
+    return absl::OkStatus();
+  }
+
+  void StartJournals(const Recovery& recovery, int shard_count) {
+    keeper.emplace(options, *archive, recovery.segments);
+    if (!recovery.segments.empty()) next_segment = recovery.segments.back().number + 1;
+    std::vector<JournalLog*> kept;
+    for (int shard = 0; shard < shard_count; ++shard) {
+      logs.push_back(std::make_unique<JournalLog>(options, folder.journal(), next_segment,
+                                                  [this] { keeper->Poke(); }));
+      kept.push_back(logs.back().get());
+      journals.push_back(std::make_unique<Journal>(shard, options, maps, *logs.back()));
+    }
+    for (const RoomId room : recovery.set_aside) journals.front()->WriteClosing(room);
+    journals.front()->Commit();
+    keeper->Start(std::move(kept));
+  }
+
+  const StorageOptions options;
+  const RuleSets rule_sets;
+  const DataFolder folder;
+  std::shared_ptr<File> lock;
+  MapShelf maps;
+  std::optional<Archive> archive;
+  std::optional<ResultsReader> results;
+  std::optional<ReplayLoader> loader;
+  std::optional<Keeper> keeper;
+  std::atomic<uint64_t> next_segment = 1;
+  std::vector<std::unique_ptr<JournalLog>> logs;
+  std::vector<std::unique_ptr<Journal>> journals;
+
+  std::vector<RecoveredRoom> recovered;
+  StorageState at_start;
+};
+
+Storage::Storage(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+Storage::~Storage() = default;
+
+absl::StatusOr<std::unique_ptr<Storage>> Storage::Open(StorageOptions options,
+                                                       const Catalog& catalog, int shard_count) {
+  const Instant start = std::chrono::steady_clock::now();
+  auto parts = std::make_unique<Parts>(std::move(options), catalog.rule_sets);
+  Disk& disk = *parts->options.disk;
+  auto lock = parts->folder.Claim(disk);
+  KAKOMI_RETURN_IF_ERROR(lock.status());
+  parts->lock = *std::move(lock);
+  KAKOMI_RETURN_IF_ERROR(parts->OpenDatabase());
+  for (const auto& map : catalog.maps) KAKOMI_RETURN_IF_ERROR(parts->maps.Add(map));
+
+  absl::StatusOr<Recovery> recovery = Recover(parts->folder, disk, parts->maps, parts->rule_sets);
+  KAKOMI_RETURN_IF_ERROR(recovery.status());
+  KAKOMI_RETURN_IF_ERROR(parts->archive->TakeStock(recovery->map_ids));
+  parts->maps.Prune(recovery->map_ids);
+  parts->recovered = std::move(recovery->rooms);
+  StorageState& state = parts->at_start;
+  state.rooms_recovered = std::ssize(parts->recovered);
+  state.rooms_set_aside = std::ssize(recovery->set_aside);
+  state.recovery_seconds = ToSeconds(std::chrono::steady_clock::now() - start);
+  if (state.rooms_recovered > 0) {
+    LogInfo(absl::StrFormat("recovered %d %s from %s in %.2f s", state.rooms_recovered,
+                            state.rooms_recovered == 1 ? "match" : "matches", parts->folder.root,
+                            state.recovery_seconds));
+  }
+
+  parts->loader.emplace(parts->options, parts->rule_sets, parts->maps, *parts->results);
+  parts->StartJournals(*recovery, shard_count);
+  return std::unique_ptr<Storage>(new Storage(std::move(parts)));
+}
+
+Recorder& Storage::recorder(int shard) { return *parts_->journals[shard]; }
+
+std::vector<RecoveredRoom> Storage::TakeRecovered() { return std::exchange(parts_->recovered, {}); }
+
+std::unique_ptr<Venue> Storage::OpenReplay(Shard& shard, const v1::WatchReplay& request) {
+  return std::make_unique<Playback>(shard, *parts_->loader, request);
+}
+
+ResultsReader& Storage::results() { return *parts_->results; }
+
+StorageState Storage::State() const {
+  StorageState state = parts_->at_start;
+  for (const auto& journal : parts_->journals) state.journals.push_back(journal->State());
+  parts_->keeper->Describe(state);
+  parts_->archive->Describe(state);
+  state.replay_viewers = parts_->loader->viewers();
+  return state;
+}
+
+void Storage::Maintain() {
+  KAKOMI_CHECK(parts_->options.simulated);
+  parts_->keeper->Round().IgnoreError();
+}
+
+absl::Status Storage::Close() {
+  parts_->keeper->Stop();
+  absl::Status status;
+  for (const auto& log : parts_->logs) status.Update(log->Close());
+  status.Update(parts_->keeper->Round());
+  return status;
+}
+
+}  // namespace kakomi
