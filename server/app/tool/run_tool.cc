@@ -8,6 +8,7 @@
 #include "kakomi/tool/arena_command.h"
 #include "kakomi/tool/command.h"
 #include "kakomi/tool/nav_command.h"
+#include "kakomi/tool/replay_command.h"
 #include "kakomi/tool/scenario_command.h"
 #include "kakomi/tool/token_command.h"
 
@@ -18,6 +19,7 @@ std::vector<Command> AllCommands() {
   std::vector<Command> commands;
   commands.push_back(ScenarioCommand());
   commands.push_back(NavCommand());
+  commands.push_back(ReplayCommand());
   commands.push_back(ArenaCommand());
   commands.push_back(TokenCommand());
   return commands;
