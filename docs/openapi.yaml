@@ -75,7 +75,9 @@ paths:
       tags: [results]
       operationId: downloadReplay
       summary: A match's replay, as a file for `kakomi-tool replay`
-      description: To watch it instead, send `WatchReplay` on a game connection.
+      description: |
+        Without the admin token, files of over 1 MB share a ration of 128 MB in two minutes, past
+        which the answer is 429. To watch a replay instead, send `WatchReplay` on a game connection.
       parameters:
         - $ref: "#/components/parameters/matchId"
         - $ref: "#/components/parameters/code"

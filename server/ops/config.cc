@@ -7,8 +7,14 @@
 #include "kakomi/match/settings.h"
 #include "kakomi/ops/resources.h"
 #include "kakomi/rules/rule_set.h"
+#include "kakomi/store/storage_options.h"
 
 namespace kakomi {
+namespace {
+
+constexpr double kDay = 86400;
+
+}  // namespace
 
 Config::Config() : auth_audience(kDefaultAudience), threads(UsableCpus()) {
   const v1::Settings settings = DefaultSettings();
@@ -32,11 +38,21 @@ Config::Config() : auth_audience(kDefaultAudience), threads(UsableCpus()) {
   idle_seconds = ToSeconds(limits.idle);
   stall_seconds = ToSeconds(limits.stall);
   podium_seconds = ToSeconds(limits.podium);
+  recovery_hold_seconds = ToSeconds(limits.recovery_hold);
+
+  const StorageOptions storage;
+  keep_replays_days = ToSeconds(storage.replay_age) / kDay;
+  keep_replays_mb = static_cast<int>(storage.replay_bytes >> 20);
+  keep_results_days = ToSeconds(storage.result_age) / kDay;
+  max_replay_mb = static_cast<int>(storage.bytes_per_replay >> 20);
+  max_replay_viewers = storage.replay_viewers;
+  commit_deadline_ms = ToSeconds(storage.commit_deadline) * 1000;
+  checkpoint_seconds = ToSeconds(storage.checkpoint_interval);
 }
 
 std::vector<ConfigGroup> ConfigOptions(Config& c) {
-  constexpr double kDay = 86400;
   constexpr double kMany = 1e6;
+  constexpr double kCentury = 36500;
   // clang-format off
   return {
     {"Ports", {
@@ -69,6 +85,17 @@ std::vector<ConfigGroup> ConfigOptions(Config& c) {
       {"auth-public-key", "FILE", &c.auth_public_keys, "Require RS256 or ES256 tokens that fit this PEM key; give two during a rotation"},
       {"auth-audience", "TEXT", &c.auth_audience, "The audience that tokens must name"},
       {"admin-token-file", "FILE", &c.admin_token_file, "The bearer token of the admin routes, which exist only with one"},
+    }},
+    {"Storage", {
+      {"data-dir", "DIR", &c.data_dir, "Journals, replays and results, or none. Default: $XDG_STATE_HOME/kakomi, or ~/.local/state/kakomi"},
+      {"keep-replays-days", "D", &c.keep_replays_days, "Remove older replays; 0 is no limit", 0, kCentury},
+      {"keep-replays-mb", "MB", &c.keep_replays_mb, "Remove the oldest replays while all take more; 0 is no limit"},
+      {"keep-results-days", "D", &c.keep_results_days, "Remove older results, with their replays; 0 is no limit", 0, kCentury},
+      {"max-replay-mb", "MB", &c.max_replay_mb, "A replay that grows larger loses its start", 1, 1024},
+      {"max-replay-viewers", "N", &c.max_replay_viewers, "Clients that may watch replays at once", 0, kMany},
+      {"commit-deadline-ms", "MS", &c.commit_deadline_ms, "The longest that a tick waits for its journal write", 1, 60000},
+      {"checkpoint-seconds", "S", &c.checkpoint_seconds, "The time between a match's checkpoints", 1, 600},
+      {"recovery-hold-seconds", "S", &c.recovery_hold_seconds, "How long a recovered match waits for its players", 0, kDay},
     }},
     {"Limits", {
       {"max-connections", "N", &c.max_connections, "Game connections in all", 1, kMany},

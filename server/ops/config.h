@@ -39,6 +39,16 @@ struct Config {
   std::string auth_audience;
   std::string admin_token_file;
 
+  std::string data_dir;
+  double keep_replays_days;
+  int keep_replays_mb;
+  double keep_results_days;
+  int max_replay_mb;
+  int max_replay_viewers;
+  double commit_deadline_ms;
+  double checkpoint_seconds;
+  double recovery_hold_seconds;
+
   int max_connections;
   int max_connections_per_address;
   std::vector<std::string> exempt_networks = {"127.0.0.0/8", "::1"};

@@ -52,7 +52,8 @@ Limits LimitsOf(const Config& config) {
           .grace = FromSeconds(config.grace_seconds),
           .idle = FromSeconds(config.idle_seconds),
           .stall = FromSeconds(config.stall_seconds),
-          .podium = FromSeconds(config.podium_seconds)};
+          .podium = FromSeconds(config.podium_seconds),
+          .recovery_hold = FromSeconds(config.recovery_hold_seconds)};
 }
 
 absl::Status OfferMap(const MapRequest& request, bool optional, Catalog& catalog) {

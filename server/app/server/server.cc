@@ -6,9 +6,11 @@
 #include "kakomi/match/log.h"
 #include "kakomi/ops/admin_routes.h"
 #include "kakomi/ops/metrics.h"
+#include "kakomi/ops/results_routes.h"
 #include "kakomi/ops/setup.h"
 #include "kakomi/ops/signals.h"
 #include "kakomi/ops/status_routes.h"
+#include "kakomi/ops/storage_setup.h"
 #include "kakomi/server/web_routes.h"
 
 namespace kakomi {
@@ -27,6 +29,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Config& config,
 Server::~Server() {
   if (listeners_ != nullptr) listeners_->Stop();
   if (shards_ != nullptr) shards_->Stop();
+  if (storage_ == nullptr) return;
+  const absl::Status closed = storage_->Close();
+  if (!closed.ok()) LogError(absl::StrCat("not everything is stored: ", closed.message()));
 }
 
 absl::Status Server::Assemble(const Config& config, const RuleSets& rule_sets) {
@@ -42,24 +47,44 @@ absl::Status Server::Assemble(const Config& config, const RuleSets& rule_sets) {
     KAKOMI_RETURN_IF_ERROR(secret.status());
     admin_ = AdminToken(*secret);
   }
+  auto storage = OpenStorage(config, hub_->catalog);
+  KAKOMI_RETURN_IF_ERROR(storage.status());
+  storage_ = *std::move(storage);
 
-  const std::vector<Recorder*> recorders(config.threads, &no_storage_);
-  shards_ = std::make_unique<ShardPool>(*hub_, recorders);
+  MakeShards(config.threads);
   listeners_ = std::make_unique<Listeners>(*shards_, hub_->limits, *std::move(policy));
   return absl::OkStatus();
+}
+
+void Server::MakeShards(int count) {
+  std::vector<Recorder*> recorders(count, &no_storage_);
+  for (int i = 0; storage_ != nullptr && i < count; ++i) recorders[i] = &storage_->recorder(i);
+  shards_ = std::make_unique<ShardPool>(*hub_, recorders);
+  if (storage_ == nullptr) return;
+
+  hub_->open_replay = [this](Shard& shard, const v1::WatchReplay& request) {
+    return storage_->OpenReplay(shard, request);
+  };
+  int restored = 0;
+  for (RecoveredRoom& room : storage_->TakeRecovered()) {
+    shards_->shard(restored++ % count).Restore(std::move(room));
+  }
 }
 
 void Server::AddRoutes(const Config& config) {
   AddWebRoutes(router_);
   AddMatchListRoute(router_, *hub_, admin_);
+  AddResultsRoutes(router_, storage_ == nullptr ? nullptr : &storage_->results(), *hub_, admin_);
   AddAdminRoutes(router_, *hub_, *shards_, admin_, [this] {
     // A second signal would cut the drain short.
     if (!hub_->lobby.draining()) RaiseStopSignal();
   });
   AddHealthRoutes(router_, *hub_, *shards_);
   AddHealthRoutes(internal_router_, *hub_, *shards_);
+  std::function<StorageState()> storage_state;
+  if (storage_ != nullptr) storage_state = [this] { return storage_->State(); };
   AddMetricsRoute(config.metrics_listen.empty() ? router_ : internal_router_, *hub_, *shards_,
-                  /*storage=*/{}, KAKOMI_VERSION);
+                  storage_state, KAKOMI_VERSION);
 }
 
 absl::Status Server::Listen(const Config& config) {

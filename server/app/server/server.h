@@ -8,6 +8,7 @@
 #include "kakomi/net/listeners.h"
 #include "kakomi/ops/admin_token.h"
 #include "kakomi/ops/config.h"
+#include "kakomi/store/storage.h"
 
 namespace kakomi {
 
@@ -32,10 +33,12 @@ class Server {
   Server() = default;
 
   absl::Status Assemble(const Config& config, const RuleSets& rule_sets);
+  void MakeShards(int count);
   void AddRoutes(const Config& config);
   absl::Status Listen(const Config& config);
 
   std::unique_ptr<Hub> hub_;
+  std::unique_ptr<Storage> storage_;  // Null with --data-dir none.
   Recorder no_storage_;
   std::shared_ptr<TlsIdentity> tls_;
   AdminToken admin_;

@@ -1,0 +1,274 @@
+#include "kakomi/ops/results_routes.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/time/time.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "kakomi/grid/check.h"
+#include "kakomi/match/log.h"
+#include "kakomi/store/results_reader.h"
+
+namespace kakomi {
+namespace {
+
+using ResultsJson = nlohmann::ordered_json;
+
+constexpr int kDefaultPageSize = 50;
+constexpr int kLargestPageSize = 200;
+constexpr int kLargestOffset = 100'000;
+
+std::string Timestamp(int64_t unix_ms) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::FromUnixMillis(unix_ms),
+                          absl::UTCTimeZone());
+}
+
+ResultsJson ReplayLink(const ResultEntry& entry) {
+  return entry.has_replay ? ResultsJson("/api/v1/replays/" + entry.match_id) : ResultsJson();
+}
+
+HttpResponse ResultsResponse(const ResultsJson& json) {
+  return {.body = json.dump(-1, ' ', false, ResultsJson::error_handler_t::replace) + "\n",
+          .headers = {{"Cache-Control", "no-store"}}};
+}
+
+HttpResponse ResultsError(const absl::Status& status) {
+  const std::string message(status.message());
+  if (absl::IsInvalidArgument(status)) return HttpError(400, message);
+  if (absl::IsUnauthenticated(status)) return HttpError(401, message);
+  if (absl::IsNotFound(status)) return HttpError(404, message);
+  if (absl::IsResourceExhausted(status)) return HttpError(429, message);
+  LogWarning(message);
+  return HttpError(503, "The results cannot be read just now.");
+}
+
+// A download stays in memory until its client has read it, so large ones are rationed.
+class DownloadRation {
+ public:
+  bool Take(uint64_t bytes) {
+    constexpr int kMegabytes = 128;
+    constexpr Duration kPeriod = std::chrono::minutes(2);
+    const Instant now = std::chrono::steady_clock::now();
+    const uint64_t megabytes = bytes >> 20;
+    const std::lock_guard lock(mutex_);
+    if (megabytes > 0 && !bucket_.Allows(now, kMegabytes, kPeriod)) return false;
+    for (uint64_t i = 0; i < megabytes; ++i) bucket_.Spend(now, kMegabytes, kPeriod);
+    return true;
+  }
+
+ private:
+  std::mutex mutex_;
+  TokenBucket bucket_;
+};
+
+// One request, and what its sender may see.
+class ResultsCall {
+ public:
+  using Answer = absl::StatusOr<HttpResponse>;
+
+  ResultsCall(const HttpRequest& request, ResultsReader& results, Hub& hub, DownloadRation& ration)
+      : request_(request), results_(results), hub_(hub), ration_(ration) {}
+
+  absl::Status Clear(const AdminToken& admin_token) {
+    clearance_ = {NormalRoomCode(request_.Parameter("code")), admin_token.Admits(request_)};
+    if (clearance_.everything) return absl::OkStatus();
+    // A backend with a stale token must not take the public feed for the whole.
+    if (absl::StartsWithIgnoreCase(request_.Header("authorization"), "Bearer")) {
+      return absl::UnauthenticatedError("That is not the admin token.");
+    }
+    if (clearance_.code.empty()) return absl::OkStatus();
+
+    const Instant now = std::chrono::steady_clock::now();
+    if (!hub_.gate.MayGuessCode(request_.peer, now)) {
+      return absl::ResourceExhaustedError(
+          "Too many wrong room codes. Wait a minute and try again.");
+    }
+    if (hub_.lobby.FindCode(clearance_.code) != nullptr) return absl::OkStatus();
+    const absl::StatusOr<bool> known = results_.KnowsCode(clearance_.code);
+    if (!known.ok() || *known) return known.status();
+    hub_.gate.CountWrongCode(request_.peer, now);
+    return absl::NotFoundError("No room or result has that code.");
+  }
+
+  Answer Feed() {
+    const std::string order = request_.Parameter("order");
+    if (!order.empty() && order != "oldest" && order != "newest") {
+      return absl::InvalidArgumentError("order must be oldest or newest.");
+    }
+    ResultsReader::FeedQuery query{.clearance = clearance_, .newest_first = order == "newest"};
+    KAKOMI_RETURN_IF_ERROR(ReadLimit(query.limit));
+    std::string cursor = request_.Parameter("cursor");
+    if (!cursor.empty() && !absl::SimpleAtoi(cursor, &query.cursor.emplace())) {
+      return absl::InvalidArgumentError("cursor must be one that this feed has given.");
+    }
+    const auto page = results_.Feed(query);
+    KAKOMI_RETURN_IF_ERROR(page.status());
+    ResultsJson entries = ResultsJson::array();
+    for (const ResultEntry& entry : page->entries) entries.push_back(Describe(entry));
+    if (!page->entries.empty()) cursor = absl::StrCat(page->entries.back().cursor);
+    return ResultsResponse(
+        {{"results", std::move(entries)}, {"next_cursor", cursor}, {"more", page->more}});
+  }
+
+  Answer OneResult() {
+    const auto entry = results_.Find(request_.Parameter("match_id"), clearance_);
+    KAKOMI_RETURN_IF_ERROR(entry.status());
+    return ResultsResponse(Describe(*entry));
+  }
+
+  Answer Download() {
+    const std::string match_id = request_.Parameter("match_id");
+    const absl::StatusOr<std::string> path = results_.ReplayPath(match_id, clearance_);
+    KAKOMI_RETURN_IF_ERROR(path.status());
+    const auto file = File::Open(*path);
+    if (absl::IsNotFound(file.status())) return HttpError(404, "That replay has been removed.");
+    KAKOMI_RETURN_IF_ERROR(file.status());
+    const absl::StatusOr<uint64_t> size = (*file)->Size();
+    KAKOMI_RETURN_IF_ERROR(size.status());
+    if (!clearance_.everything && !ration_.Take(*size)) {
+      return absl::ResourceExhaustedError("Too many large downloads just now. Try again shortly.");
+    }
+    absl::StatusOr<std::string> bytes = (*file)->Read(0, *size);
+    KAKOMI_RETURN_IF_ERROR(bytes.status());
+    // The id has been found in the database, so it is one that the server made.
+    return HttpResponse{
+        .content_type = "application/octet-stream",
+        .body = *std::move(bytes),
+        .headers = {{"Content-Disposition", "attachment; filename=\"" + match_id + ".replay\""},
+                    {"Cache-Control", "private"}}};
+  }
+
+  Answer Leaderboard() {
+    int limit = 0;
+    int offset = 0;
+    KAKOMI_RETURN_IF_ERROR(ReadLimit(limit));
+    KAKOMI_RETURN_IF_ERROR(ReadNumber("offset", 0, kLargestOffset, offset));
+    std::string by = request_.Parameter("by");
+    if (by.empty()) {
+      const auto best = results_.Ratings(0, 1);
+      KAKOMI_RETURN_IF_ERROR(best.status());
+      by = best->entries.empty() ? "score" : "rating";
+    }
+    if (by == "rating") return Board(by, offset, results_.Ratings(offset, limit));
+    if (by == "score") return Board(by, offset, results_.HighScores(offset, limit));
+    return absl::InvalidArgumentError("by must be rating or score.");
+  }
+
+ private:
+  absl::Status ReadNumber(const std::string& name, int least, int most, int& number) const {
+    const std::string text = request_.Parameter(name);
+    if (text.empty() || (absl::SimpleAtoi(text, &number) && number >= least && number <= most)) {
+      return absl::OkStatus();
+    }
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, " must be a whole number from ", least, " to ", most, "."));
+  }
+
+  absl::Status ReadLimit(int& limit) const {
+    limit = kDefaultPageSize;
+    return ReadNumber("limit", 1, kLargestPageSize, limit);
+  }
+
+  ResultsJson Person(int64_t rank, const std::string& name, const std::string& subject) const {
+    ResultsJson json = {{"rank", rank}, {"name", name}};
+    if (clearance_.everything && !subject.empty()) json["subject"] = subject;
+    return json;
+  }
+
+  ResultsJson Describe(const v1::Stay& stay) const {
+    const v1::Standing& standing = stay.standing();
+    ResultsJson json = Person(standing.rank(), standing.profile().name(), stay.subject());
+    json.update({{"colour", standing.profile().colour()},
+                 {"tag", standing.profile().tag()},
+                 {"bot", standing.profile().bot()},
+                 {"points", standing.points()},
+                 {"score", standing.score()},
+                 {"knockouts", standing.knockouts()},
+                 {"captures", stay.captures()},
+                 {"joined_tick", stay.joined_tick()},
+                 {"left_tick", stay.left_tick()}});
+    return json;
+  }
+
+  ResultsJson Describe(const ResultEntry& entry) const {
+    ResultsJson json = {{"cursor", absl::StrCat(entry.cursor)},
+                        {"kind", entry.kind},
+                        {"match_id", entry.match_id},
+                        {"map", entry.map},
+                        {"rules", entry.rules},
+                        {"private", !entry.code.empty()},
+                        {"endless", entry.endless},
+                        {"tick_rate", entry.tick_rate},
+                        {"ticks", entry.ticks},
+                        {"started_at", Timestamp(entry.started_ms)},
+                        {"ended_at", Timestamp(entry.ended_ms)},
+                        {"replay", ReplayLink(entry)}};
+    if (!entry.code.empty()) json["code"] = entry.code;
+    ResultsJson& players = json["players"] = ResultsJson::array();
+    for (const v1::Stay& stay : entry.stays) players.push_back(Describe(stay));
+    return json;
+  }
+
+  ResultsJson BoardRow(int rank, const RatingEntry& entry) const {
+    ResultsJson json = Person(rank, entry.name, entry.subject);
+    json.update(
+        {{"rating", std::lround(entry.rating)}, {"matches", entry.matches}, {"wins", entry.wins}});
+    return json;
+  }
+
+  ResultsJson BoardRow(int rank, const ResultEntry& entry) const {
+    const v1::Stay& stay = entry.stays.at(0);
+    ResultsJson json = Person(rank, stay.standing().profile().name(), stay.subject());
+    json.update({{"score", stay.standing().score()},
+                 {"points", stay.standing().points()},
+                 {"knockouts", stay.standing().knockouts()},
+                 {"match_id", entry.match_id},
+                 {"map", entry.map},
+                 {"rules", entry.rules},
+                 {"ended_at", Timestamp(entry.ended_ms)},
+                 {"replay", ReplayLink(entry)}});
+    return json;
+  }
+
+  template <typename Entry>
+  Answer Board(const std::string& by, int offset, const absl::StatusOr<Page<Entry>>& page) const {
+    KAKOMI_RETURN_IF_ERROR(page.status());
+    ResultsJson rows = ResultsJson::array();
+    for (const Entry& entry : page->entries) rows.push_back(BoardRow(++offset, entry));
+    return ResultsResponse({{"by", by}, {"entries", std::move(rows)}, {"more", page->more}});
+  }
+
+  const HttpRequest& request_;
+  ResultsReader& results_;
+  Hub& hub_;
+  DownloadRation& ration_;
+  Clearance clearance_;
+};
+
+}  // namespace
+
+void AddResultsRoutes(HttpRouter& router, ResultsReader* results, Hub& hub,
+                      const AdminToken& admin_token) {
+  const auto ration = std::make_shared<DownloadRation>();
+  const auto add = [&](const char* pattern, ResultsCall::Answer (ResultsCall::*method)()) {
+    const auto handler = [results, &hub, admin_token, ration, method](const HttpRequest& request) {
+      if (results == nullptr) return HttpError(404, "This server keeps no results or replays.");
+      ResultsCall call(request, *results, hub, *ration);
+      const absl::Status cleared = call.Clear(admin_token);
+      ResultsCall::Answer answer = cleared.ok() ? (call.*method)() : cleared;
+      return answer.ok() ? *std::move(answer) : ResultsError(answer.status());
+    };
+    router.Add({"GET", pattern, HttpRouter::Speed::kSlow, handler});
+  };
+  add("/api/v1/results", &ResultsCall::Feed);
+  add("/api/v1/results/{match_id}", &ResultsCall::OneResult);
+  add("/api/v1/replays/{match_id}", &ResultsCall::Download);
+  add("/api/v1/leaderboard", &ResultsCall::Leaderboard);
+}
+
+}  // namespace kakomi
