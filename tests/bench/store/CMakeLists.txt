@@ -1,0 +1,1 @@
+kakomi_benchmark(checkpoint Kakomi::store sim_kit)

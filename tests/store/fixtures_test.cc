@@ -1,0 +1,54 @@
+// Files that version 1 wrote. If one of these fails, users' files would fail too: raise the version
+// of the format or of the rule set, and keep reading the old one.
+
+#include "tests/store/storage_fixture.h"
+
+namespace kakomi::testing {
+namespace {
+
+// Every compiler and optimisation level must arrive at the hashes that are in these files.
+TEST(StoredReplay, OfEachRuleSetStillVerifies) {
+  for (const RuleSet& rules : BuiltInRuleSets()) {
+    const auto reader =
+        ReplayReader::Open(SourcePath("tests/store/fixtures/" + rules.name + ".replay"));
+    ASSERT_OK(reader.status());
+    EXPECT_EQ(reader->setup().settings().rules(), rules.name);
+    const absl::StatusOr<ReplayProof> proof = reader->Verify(BuiltInRuleSets());
+    ASSERT_OK(proof.status());
+    EXPECT_EQ(proof->ticks, 720);
+    uint32_t captures = 0;
+    uint32_t knockouts = 0;
+    for (const v1::Stay& stay : proof->result.stays()) {
+      captures += stay.captures();
+      knockouts += stay.standing().knockouts();
+    }
+    EXPECT_GT(captures, 20) << rules.name;
+    EXPECT_GT(knockouts, 0) << rules.name;
+  }
+}
+
+using StoredFolder = StorageTest;
+
+// Its server was killed during a room's second match.
+TEST_F(StoredFolder, StillRecovers) {
+  for (const char* name : {"journal", "maps"}) {
+    std::filesystem::copy(SourcePath("tests/store/fixtures/folder") / name, folder_ / name);
+  }
+  Database::Open(folder_ / "results.db", /*syncs=*/false)
+      .value()
+      ->RunScript(ReadFile(SourcePath("tests/store/fixtures/folder/results.sql")));
+  Start();
+  EXPECT_EQ(storage_->State().rooms_recovered, 1);
+  ASSERT_EQ(Results().size(), 1);
+  EXPECT_EQ(storage_->State().results_recorded, 0);
+  EXPECT_EQ(Results()[0].kind, "finished");
+
+  options_.limits.grace = options_.limits.recovery_hold = 0s;
+  Start();
+  Play(1s);
+  ASSERT_EQ(Results().size(), 2);
+  EXPECT_GT(VerifyReplay(Results()[1].match_id).value().ticks, 100);
+}
+
+}  // namespace
+}  // namespace kakomi::testing
