@@ -1,5 +1,7 @@
 #include "kakomi/client/client.h"
 
+#include <google/protobuf/arena.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -18,6 +20,31 @@ constexpr int kSilentHeartbeats = 3;
 Observer& NoObserver() {
   static Observer nobody;
   return nobody;
+}
+
+absl::Status NotKakomi(bool admitted) {
+  return absl::DataLossError(
+      std::string("the server sent something that is not a Kakomi message") +
+      (admitted ? "" : " (check the port: the HTTP port takes ws:// or wss://)"));
+}
+
+bool ComesEveryTick(absl::string_view frame) {
+  const int field = frame.empty() ? 0 : frame.front() >> 3;
+  return field == v1::ServerMessage::kDiffFieldNumber ||
+         field == v1::ServerMessage::kTurnReportFieldNumber;
+}
+
+// Among thousands of clients a mirror has left the cache by its next tick. Asked for all at once,
+// its players come back side by side rather than one after another.
+void Prefetch(const Mirror& mirror) {
+  for (const Player* player : mirror.players()) {
+    __builtin_prefetch(player);
+    __builtin_prefetch(&player->score);
+  }
+  for (const Player* player : mirror.players()) {
+    if (player->trail.empty()) continue;
+    [[maybe_unused]] const volatile Cell newest = player->trail.back().cell;
+  }
 }
 
 bool IsPassing(v1::ErrorCode code) {
@@ -90,17 +117,31 @@ void Client::OnConnected(Time now) {
 
 void Client::OnBytes(absl::string_view bytes, Time now) {
   last_received_ = now;
+  Prefetch(mirror_);
   while (connection_ >= Connection::kAsking) {
     const std::optional<absl::string_view> frame = frames_.Next(bytes);
     if (!frame) {
-      if (frames_.status().ok()) return;
-      return Stop(absl::DataLossError("the server sent something that is not a Kakomi message"));
+      if (!frames_.status().ok()) Stop(NotKakomi(connection_ == Connection::kAdmitted));
+      return;
     }
     if (had_snapshot_) stats_.bytes_in_play += VarintSize(frame->size()) + frame->size();
-    const absl::StatusOr<const v1::ServerMessage*> message = parser_.Parse(*frame);
-    if (!message.ok()) return Stop(message.status());
-    if (*message != nullptr) Handle(**message, now);
+    if (!HandleFrame(*frame, now)) Stop(NotKakomi(connection_ == Connection::kAdmitted));
   }
+}
+
+bool Client::HandleFrame(absl::string_view frame, Time now) {
+  if (!ComesEveryTick(frame)) {
+    const absl::StatusOr<const v1::ServerMessage*> message = parser_.Parse(frame);
+    if (message.ok() && *message != nullptr) Handle(**message, now);
+    return message.ok();
+  }
+  // On the stack it costs no allocation, and a thread's thousands of clients share warm memory.
+  alignas(8) char memory[2048];
+  google::protobuf::Arena arena(memory, sizeof memory);
+  auto& message = *google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
+  if (!message.ParseFromArray(frame.data(), static_cast<int>(frame.size()))) return false;
+  Handle(message, now);
+  return true;
 }
 
 void Client::OnDisconnected(const absl::Status& cause, Time now) {

@@ -168,6 +168,8 @@ class Client {
   Duration heartbeat() const;
   Time PingTime() const;
   Time SilenceLimit() const;
+  // False if it is not a message.
+  bool HandleFrame(absl::string_view frame, Time now);
   void Handle(const v1::ServerMessage& message, Time now);
   void HandleJoined(const v1::Joined& joined);
   void HandleError(const v1::Error& error, Time now);

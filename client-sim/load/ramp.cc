@@ -18,14 +18,14 @@ constexpr double kSaturatedThread = 0.9;
 // The search ends when it knows the capacity to within a tenth, or this many players.
 constexpr int kFinestStep = 8;
 
-// The problem that struck most often during the step, if any.
+// The problem that struck most often during the step, if any, after its count.
 std::string CommonestProblem(const Counts& before, const Counts& after) {
   std::string commonest;
   int most = 0;
   for (const auto& [problem, times] : after.problems) {
     const auto earlier = before.problems.find(problem);
     const int fresh = times - (earlier == before.problems.end() ? 0 : earlier->second);
-    if (fresh > most) commonest = problem;
+    if (fresh > most) commonest = absl::StrCat(fresh, " ", problem);
     most = std::max(most, fresh);
   }
   return commonest;

@@ -65,7 +65,8 @@ Lines WaitingRoom(const Game& game) {
   if (host != kNobody && host == game.client().seat()) next = "Press Enter to start.";
   return {Heading("Room " + code),
           {"Friends join with", kFaint},
-          {absl::StrCat("kakomi-sim play --server ", game.server(), " --room ", code)},
+          {absl::StrCat("kakomi-sim play --room ", code, " \\")},
+          {"--server " + game.server()},
           {},
           Heading(next, kWhite)};
 }
@@ -89,7 +90,7 @@ Lines NoticeOf(const Game& game, Rect area) {
       return {Heading(absl::StrCat("Starting in ",
                                    SecondsUntil(mirror.status().countdown_end_tick() + 1, mirror))),
               {mirror.lesson()},
-              {self == nullptr ? "" : "Steer with the arrows or WASD.", kFaint}};
+              {self == nullptr ? "" : "Steer with the arrows or WASD. Q quits.", kFaint}};
     default:
       break;
   }

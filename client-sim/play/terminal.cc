@@ -53,8 +53,8 @@ int PairFor(Style style) {
 }
 
 wchar_t AsciiFor(char32_t code) {
-  constexpr std::u32string_view kDrawn = U"·…▀■▲▶▼◀█";
-  constexpr std::string_view kPlain = ".~:#^>v<#";
+  constexpr std::u32string_view kDrawn = U"·…▀";
+  constexpr std::string_view kPlain = ".~:";
   if (code < 0x80) return static_cast<wchar_t>(code);
   const size_t index = kDrawn.find(code);
   return index == std::u32string_view::npos ? '?' : kPlain[index];

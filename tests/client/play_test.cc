@@ -96,7 +96,8 @@ TEST(Play, ShowsEachStageOfAPrivateMatch) {
   Scene scene{.settings = DefaultSettings(), .players = {"Ada", "Bo"}, .waits_for_start = true};
   scene.settings.set_match_seconds(5);
   Table table(scene);
-  EXPECT_THAT(table.Screen(), HasSubstr("--server host:7777 --room PLUM"));
+  EXPECT_THAT(table.Screen(), HasSubstr("kakomi-sim play --room PLUM"));
+  EXPECT_THAT(table.Screen(), HasSubstr("--server host:7777"));
   table.Press(Key::kStart);
   table.Run(milliseconds(200));
   EXPECT_THAT(table.Screen(), HasSubstr("Starting in 3"));
