@@ -43,7 +43,7 @@ function show(screen: Screen): void {
   current.abort();
   current = new AbortController();
   document.body.replaceChildren(screen({ signal: current.signal, show }));
-  document.querySelector<HTMLElement>("[autofocus]")?.focus({ preventScroll: true });
+  document.querySelector<HTMLElement>("[data-focus]")?.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 

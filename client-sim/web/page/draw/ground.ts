@@ -1,5 +1,5 @@
 import type { Mirror, Span } from "kakomi-client";
-import { FLOOR, GRID, lookOf, WALL, WALL_RIM } from "../palette.js";
+import { FLOOR, GRID, lookOf, WALL, WALL_LOOK } from "../palette.js";
 import type { Atlas } from "./atlas.js";
 import { groundFill } from "./sprites.js";
 import type { View } from "./view.js";
@@ -11,7 +11,6 @@ const UNSEEN = -2;
 
 /** Below this many CSS pixels a cell, the atlas stands in for the cells. */
 const SMALLEST_CELL = 4;
-const WALL_FACE = "#232c4f";
 
 /** Draws floor, territory and walls. It reads only the cells on screen. */
 export class Ground {
@@ -32,19 +31,14 @@ export class Ground {
     const regions = this.findRegions(view, mirror);
     const unseen = regions.get(UNSEEN);
     if (unseen) drawFog(view, unseen, atlas);
-    for (const [seat, spans] of regions) {
-      if (seat <= UNOWNED) continue;
-      const look = lookOf(mirror.colourOf(seat));
-      context.fillStyle = groundFill(view, look, boldPatterns);
+    for (const [kind, spans] of regions) {
+      if (kind === UNSEEN) continue;
+      const look = kind === BLOCKED ? WALL_LOOK : lookOf(mirror.colourOf(kind));
+      context.fillStyle = groundFill(view, look, boldPatterns && kind !== BLOCKED);
       for (const span of spans) context.fillRect(...view.boxOf(span));
-      this.drawFaces(view, seat, spans, look.shade);
-      this.drawRim(view, seat, spans, seat === ownSeat ? look.pale : look.bright);
+      this.drawFaces(view, spans, look.shade);
+      this.drawRim(view, kind, spans, kind === ownSeat ? look.pale : look.bright);
     }
-    const walls = regions.get(BLOCKED) ?? [];
-    context.fillStyle = WALL;
-    for (const span of walls) context.fillRect(...view.boxOf(span));
-    this.drawFaces(view, BLOCKED, walls, WALL_FACE);
-    this.drawRim(view, BLOCKED, walls, WALL_RIM);
   }
 
   private at(x: number, y: number): number {
@@ -90,8 +84,8 @@ export class Ground {
   }
 
   /** The side of a raised region, seen on the bare floor below it. */
-  private drawFaces(view: View, kind: number, spans: Span[], colour: string): void {
-    const height = Math.round(view.cell * (kind === BLOCKED ? 0.24 : 0.18));
+  private drawFaces(view: View, spans: Span[], colour: string): void {
+    const height = Math.round(view.cell * 0.24);
     const isBare = (below: number) => below === UNOWNED;
     view.context.fillStyle = colour;
     for (const span of spans) {

@@ -74,9 +74,9 @@ export class Renderer {
     this.ground.draw(view, mirror, this.farAtlas, frame.ownSeat, frame.boldPatterns);
     if (frame.overlays.graph) drawNavigationGraph(view, mirror.arena);
     this.effects.draw(view, frame.now);
-    if (frame.overlays.captures) this.captureOverlay.draw(view);
     const pulse = frame.reducedMotion ? 0 : (1 + Math.sin(frame.now / 180)) / 2;
     drawPlayers(view, mirror, frame.figures, frame.ownSeat, pulse);
+    if (frame.overlays.captures) this.captureOverlay.draw(view);
     if (frame.now - this.minimapDrawnAt >= MINIMAP_EVERY_MS) this.drawMinimap(view, frame);
   }
 

@@ -27,7 +27,7 @@ export function homeScreen(invitation?: string): Screen {
       autocomplete: "nickname",
       spellcheck: "false",
       // On a phone it would raise the keyboard over the Play button.
-      autofocus: matchMedia("(pointer: fine)").matches,
+      "data-focus": matchMedia("(pointer: fine)").matches,
     });
     const go = (hash: string) => {
       playerName.set(name.value.replace(/\p{Cc}/gu, " ").trim() || name.placeholder);
