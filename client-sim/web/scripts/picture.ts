@@ -9,12 +9,13 @@ import { Server } from "../test/support/server.js";
 import { until } from "../test/support/until.js";
 
 const OUTPUT = process.argv[2] ?? join(ROOT, "docs/images/match.png");
-const FLAGS = "--map citadel --match-size 20 --bots 20 --tick-rate 20 --match-seconds 180";
-const WARM_UP_TICKS = 700;
-const SMALLEST_CAPTURE = 70;
-const NEARBY = 17;
+const FLAGS = "--map citadel --bots 16 --bot-level hard --match-seconds 180";
+/** Late enough for territory, and early enough for bare floor between it. */
+const FIRST_TICK = 220;
+const SMALLEST_CAPTURE = 80;
+const LEAST_PLAYERS_IN_VIEW = 6;
 /** How far into the capture's sweep the picture is taken. */
-const SWEEP_MS = 260;
+const SWEEP_MS = 200;
 
 // A screenshot takes longer than a sweep, so the page's frames are stopped first.
 const FREEZER = `{
@@ -22,14 +23,18 @@ const FREEZER = `{
   window.requestAnimationFrame = (draw) => request((now) => now >= window.freezeAt || draw(now));
 }`;
 
-function isWorthShowing(mirror: Mirror, capture: Capture, centre: Point): boolean {
-  const cells = capture.spans.reduce((sum, { begin, end }) => sum + end - begin, 0);
-  const near = ({ x, y }: Point) => Math.hypot((x - centre.x) / 1.6, y - centre.y) < NEARBY;
-  const company = [...mirror.players.values()].filter(({ alive, head }) => alive && near(head));
-  const inView = capture.outline.every((cell) => near(mirror.arena.pointOf(cell)));
-  const { width, height } = mirror.arena;
-  const central = Math.hypot(centre.x - width / 2, centre.y - height / 2) < 30;
-  return cells >= SMALLEST_CAPTURE && company.length >= 4 && inView && central;
+function isWorthShowing({ arena, players, tick }: Mirror, { spans, outline }: Capture): boolean {
+  const within =
+    (across: number, down: number) =>
+    ({ x, y }: Point) =>
+      Math.abs(x - arena.width / 2) < across && Math.abs(y - arena.height / 2) < down;
+  const heads = [...players.values()].filter(({ alive }) => alive).map(({ head }) => head);
+  return (
+    tick >= FIRST_TICK &&
+    spans.reduce((sum, { begin, end }) => sum + end - begin, 0) >= SMALLEST_CAPTURE &&
+    outline.map((cell) => arena.pointOf(cell)).every(within(30, 22)) &&
+    heads.filter(within(42, 25)).length >= LEAST_PLAYERS_IN_VIEW
+  );
 }
 
 const server = new Server(FLAGS.split(" "));
@@ -42,29 +47,22 @@ try {
   const { matchId } = await until("a match", () => opener.mirror);
   const watcher = await Visitor.open(browser, `${server.url}#/watch/${matchId}`, {
     viewport: { width: 1280, height: 720 },
+    deviceScaleFactor: 1.5,
   });
   const { page } = watcher;
   await until("a view of the match", () => watcher.mirror).finally(() => opener.leave());
   await page.evaluate(FREEZER);
-  await until("territory to build up", () => (watcher.mirror?.tick ?? 0) > WARM_UP_TICKS);
+  await page.getByText("Whole map").waitFor();
+  await page.mouse.move(640, 360);
+  await page.mouse.wheel(0, -560);
 
-  await watcher.press("Follow the next player");
-  const label = page.locator(".subject");
-  const followed = await until("a player to follow", async () => {
-    const name = await label.textContent();
-    return [...(watcher.mirror?.players.values() ?? [])].find(
-      ({ profile }) => profile.name === name,
-    );
-  });
   let frozen: Promise<unknown> | undefined;
   watcher.onTick = ({ captures }) => {
     const { mirror } = watcher;
-    const centre = mirror?.players.get(followed.seat)?.head;
-    if (!mirror || !centre || !captures.some((each) => isWorthShowing(mirror, each, centre)))
-      return;
+    if (!mirror || !captures.some((capture) => isWorthShowing(mirror, capture))) return;
     frozen ??= page.evaluate(`window.freezeAt = performance.now() + ${SWEEP_MS}`);
   };
-  await until("a large capture in view", () => frozen !== undefined, 130_000);
+  await until("a large capture in view", () => frozen !== undefined, 400_000);
   await until("the frames to stop", () => page.evaluate("performance.now() > window.freezeAt"));
   mkdirSync(dirname(OUTPUT), { recursive: true });
   await page.screenshot({ path: OUTPUT, animations: "disabled" });

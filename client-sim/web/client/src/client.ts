@@ -188,6 +188,7 @@ export class Client extends Emitter<ClientEvents> {
       case "snapshot":
         return this.onSnapshot(body.value);
       case "matchEnd":
+        this.pendingTurns = [];
         return this.emit("matchEnd", body.value);
       case "error":
         return this.onError(body.value);
@@ -222,6 +223,7 @@ export class Client extends Emitter<ClientEvents> {
     });
     if (!mirror) return;
     if (mirror.matchId !== this.mirror?.matchId) this.pendingTurns = [];
+    // The snapshot stands in for diffs, and for the reports that would have come with them.
     this.pendingTurns = this.pendingTurns.filter((turn) => turn.tick > mirror.tick);
     this.mirror = mirror;
     // A room goes on to new matches, and only the latest can be watched again.

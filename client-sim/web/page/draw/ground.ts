@@ -10,7 +10,7 @@ const BLOCKED = -1;
 const UNSEEN = -2;
 
 /** Below this many CSS pixels a cell, the atlas stands in for the cells. */
-const SMALLEST_CELL = 4;
+const SMALLEST_CELL = 3;
 
 /** Draws floor, territory and walls. It reads only the cells on screen. */
 export class Ground {

@@ -29,7 +29,7 @@ export function drawPlayers(
     const resting = own && figure.heading === Direction.UNSPECIFIED;
     if (resting) drawInvitation(view, figure.head, lookFor(figure), pulse);
     drawHead(view, figure, lookFor(figure), own);
-    if (!own && view.shows(4)) drawName(view, figure, lookFor(figure));
+    if (!own && view.shows(3)) drawName(view, figure, lookFor(figure));
   }
 }
 

@@ -119,6 +119,7 @@ export class Stage {
       this.hudShownAt = now;
       this.banner.update(this.panels.hasChildNodes());
       this.gauges.update();
+      this.minimap.hidden = camera.subject === "map";
       this.standings.update(this.ranking(), camera.subject);
     }
     const { mirror } = client;

@@ -11,7 +11,9 @@ const MOST_RUNNERS_UP = 4;
 /** The end of a match: the best three, the next few, and the wait for the next. */
 export function podium(end: MatchEnd, client: Client): HTMLElement {
   const { standings } = end;
-  const isOwn = ({ seat }: Standing) => seat !== 0 && seat === client.seat;
+  // One who came between two matches has a seat that was somebody else's in this one.
+  const tookPart = client.me !== undefined || client.joined?.resumed === true;
+  const isOwn = ({ seat }: Standing) => tookPart && seat === client.seat;
   const endless = client.mirror?.settings.matchSeconds === 0;
   const merit = ({ points, score }: Standing) =>
     endless ? plural(score, "cell") : `${count(points)} points`;

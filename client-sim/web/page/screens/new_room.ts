@@ -35,11 +35,11 @@ function settingsForm(welcome: Welcome, open: (options: RoomOptions) => void): H
   ) => {
     const max = limits?.[key] === 0 ? undefined : limits?.[key];
     const value = Math.min(defaults?.[key] ?? min, max ?? Infinity);
-    return h("input", { type: "number", required: true, min: Math.min(min, value), max, value });
+    return h("input", { type: "number", required: true, min, max, value });
   };
   const [map, rules] = [choice(welcome.maps), choice(welcome.rules)];
   const botLevel = choice(BOT_LEVELS, defaults?.botLevel);
-  const [seats, bots, seconds] = [number("seats", 1), number("bots", 0), number("matchSeconds", 1)];
+  const [seats, bots, seconds] = [number("seats", 1), number("bots", 0), number("matchSeconds", 0)];
   const [trail, speed] = [number("trailLength", SHORTEST_TRAIL), number("tickRate", 1)];
   seats.addEventListener("change", () => {
     if (bots.valueAsNumber > seats.valueAsNumber) bots.value = seats.value;
@@ -59,7 +59,7 @@ function settingsForm(welcome: Welcome, open: (options: RoomOptions) => void): H
     field("Map", map),
     field("Rules", rules),
     field("Seats", seats),
-    field("Match length, seconds", seconds),
+    field("Seconds (0 is endless)", seconds),
     field("Bots fill up to", bots),
     field("Bot level", botLevel),
     field("Trail length", trail),

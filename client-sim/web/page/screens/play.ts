@@ -49,6 +49,7 @@ export function playScreen(firstRoom: Room): Screen {
       if (lostSeat && client.state !== "closed") return join();
       const again = () => show(playScreen(room));
       if (lostSeat) return again();
+      client.close();
       stage.present(refusalPanel(refusal, nextStep(refusal, room, again), "#/"));
     });
 

@@ -12,7 +12,7 @@ const MARKUP = "<img src=x><b>&amp;\"'";
 
 browserTest(
   "two pages meet in a private room, where a name full of markup is text",
-  "--map courtyard --bots 0",
+  "--bots 0",
   async ({ visit }) => {
     const ann = await visit();
     await ann.enter("Ann", "Private room");
@@ -49,18 +49,14 @@ browserTest(
   },
 );
 
-browserTest(
-  "a wrong room code is explained, and leads back",
-  "--map courtyard --bots 0",
-  async ({ visit }) => {
-    const ann = await visit();
-    await ann.page.getByLabel("Room code").fill("NOSUCH");
-    await ann.press("Join");
-    await ann.page.getByRole("alert").getByText("Not found").waitFor();
-    await ann.page.getByRole("link", { name: "Back" }).click();
-    await ann.page.getByLabel("Your name").waitFor();
-  },
-);
+browserTest("a wrong room code is explained, and leads back", "--bots 0", async ({ visit }) => {
+  const ann = await visit();
+  await ann.page.getByLabel("Room code").fill("NOSUCH");
+  await ann.press("Join");
+  await ann.page.getByRole("alert").getByText("Not found").waitFor();
+  await ann.page.getByRole("link", { name: "Back" }).click();
+  await ann.page.getByLabel("Your name").waitFor();
+});
 
 const folder = mkdtempSync(join(tmpdir(), "kakomi-secret-"));
 const secret = join(folder, "secret");
@@ -69,7 +65,7 @@ process.on("exit", () => rmSync(folder, { recursive: true }));
 
 browserTest(
   "a token in the hash admits a player, and leaves the address",
-  `--map courtyard --bots 0 --auth-secret-file ${secret}`,
+  `--bots 0 --auth-secret-file ${secret}`,
   async ({ visit }) => {
     const ann = await visit();
     await ann.enter("Ann");
