@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Client } from "kakomi-client";
+import { Client, DIRECTIONS } from "kakomi-client";
 import { WebSocket } from "ws";
 import type { Visitor } from "../support/browser.js";
 import { browserTest } from "../support/scene.js";
@@ -57,10 +57,14 @@ browserTest(
 
 browserTest(
   "a past match is listed, and its replay pauses, seeks and changes speed",
-  "--map 48x48 --match-size 4 --bots 4 --tick-rate 60 --match-seconds 4",
+  "--map 48x48 --match-size 4 --bots 0 --tick-rate 60 --match-seconds 4",
   async ({ server, visit }) => {
     let matchId = "";
     await withPlayer(server, async (client) => {
+      // Four turns in a row are the smallest loop, which earns a place among the high scores.
+      client.on("tick", ({ diff }) => {
+        if (diff.tick % 30 === 0) for (const direction of DIRECTIONS) client.turn(direction);
+      });
       client.on("matchEnd", (end) => (matchId ||= end.matchId));
       await until("the match to end", () => matchId);
     });
