@@ -32,7 +32,7 @@ function isWorthShowing({ arena, players, tick }: Mirror, { spans, outline }: Ca
   return (
     tick >= FIRST_TICK &&
     spans.reduce((sum, { begin, end }) => sum + end - begin, 0) >= SMALLEST_CAPTURE &&
-    outline.map((cell) => arena.pointOf(cell)).every(within(30, 22)) &&
+    outline.map((cell) => arena.pointOf(cell)).every(within(28, 21)) &&
     heads.filter(within(42, 25)).length >= LEAST_PLAYERS_IN_VIEW
   );
 }
@@ -47,7 +47,6 @@ try {
   const { matchId } = await until("a match", () => opener.mirror);
   const watcher = await Visitor.open(browser, `${server.url}#/watch/${matchId}`, {
     viewport: { width: 1280, height: 720 },
-    deviceScaleFactor: 1.5,
   });
   const { page } = watcher;
   await until("a view of the match", () => watcher.mirror).finally(() => opener.leave());
