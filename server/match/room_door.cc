@@ -59,6 +59,11 @@ void Room::Resume(const Admission& admission) {
       shard_.environment().Now() >= seating_[address->seat].grace_ends) {
     return shard_.courier().Dismiss(admission.client, SeatGone());
   }
+  // A crash in the middle of a move to another room leaves a subject with a seat in both.
+  if (!shard_.hub().lobby.BelongsIn(listing_->id(), seating_[address->seat].ticket.subject())) {
+    Unseat(address->seat, Replaced());
+    return shard_.courier().Dismiss(admission.client, SeatGone());
+  }
   Connect(address->seat, admission, admission.resume_token, /*resumed=*/true);
 }
 

@@ -254,6 +254,19 @@ TEST_F(Restart, GivesNobodyThePlaceOfTheSeatsLastPlayer) {
   EXPECT_EQ(newcomer.self().points, 0U);
 }
 
+TEST_F(Restart, GivesBackOnlyOneSeatToASubjectThatWasRecordedInTwo) {
+  options_.needs_tokens = true;
+  Probe& first = Join(Token({.subject = "ann"}));
+  server_.reset();
+  ++options_.seed;
+  Probe& second = Join(Token({.subject = "ann"}));
+  Crash();
+  const bool has_first = ResumeSeatOf(first).joined().resumed();
+  EXPECT_NE(ResumeSeatOf(second).joined().resumed(), has_first);
+  Pass();
+  EXPECT_EQ(Rooms(), 1);
+}
+
 TEST_F(Restart, AStoppingServerTellsItsClientsAndKeepsTheirSeats) {
   Probe& ann = Join();
   server().shard(0).Stop();

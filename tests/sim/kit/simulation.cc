@@ -20,7 +20,7 @@ using std::chrono::seconds;
 
 constexpr Duration kBeat = milliseconds(50);
 constexpr Duration kStorm = seconds(15);
-constexpr Duration kCalm = seconds(6);
+constexpr Duration kCalm = milliseconds(7500);  // Long enough for a restored seat to expire.
 // A client is troubled again only after it has had time to recover, so losing it is never fair.
 constexpr Duration kRespite = seconds(5);
 constexpr size_t kMostClients = 10;
