@@ -57,6 +57,7 @@ void NavGraph::MarkIrregularAround(Point a, Point b) {
   const int bottom = std::min(std::min(a.y, b.y) + 1, size().height - 1);
   for (int y = std::max({a.y, b.y, 1}) - 1; y <= bottom; ++y) {
     for (int x = std::max({a.x, b.x, 1}) - 1; x <= right; ++x) {
+      if (irregular_.Get({x, y}) || !floor_.Get({x, y})) continue;
       irregular_.Set({x, y});
       stops_.StopEveryRunAt({x, y});
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -54,9 +55,11 @@ class NavGraph {
 template <typename Visit>
 void ForEachCell(const BitGrid& cells, Visit visit) {
   for (int y = 0; y < cells.size().height; ++y) {
-    cells.ForEachRun({y, 0, cells.size().width}, [&](Span run) {
-      for (int x = run.begin; x < run.end; ++x) visit(Point{x, y});
-    });
+    int first = 0;
+    for (uint64_t bits : cells.Row(y)) {
+      for (; bits != 0; bits &= bits - 1) visit(Point{first + std::countr_zero(bits), y});
+      first += 64;
+    }
   }
 }
 

@@ -121,22 +121,35 @@ class EdgeCutter {
         return IsWithin(end, {2 * lattice_.spacing, 5}, Between(a, b));
       });
     };
-    ForEachCellAlong({rough, rough}, lattice_.size, 0.4, 1.4, [&](Point corner) {
-      if (rough.y - corner.y <= 0.4 + kSlack) CutIf(corner, kRight, passes);
-      if (rough.x - corner.x <= 0.4 + kSlack) CutIf(corner, kDown, passes);
-      CutDiagonalsIf(corner, passes);
-    });
+    // An end more than 0.07 outside a square is near its edges only by being near a corner, and
+    // then that corner is no node.
+    constexpr double kMargin = 0.07;
+    const auto rows =
+        WholeNumbersIn(rough.y - kMargin, rough.y + 1 + kMargin, lattice_.size.height + 1);
+    const auto columns =
+        WholeNumbersIn(rough.x - kMargin, rough.x + 1 + kMargin, lattice_.size.width + 1);
+    for (int bottom = rows.first; bottom < rows.second; ++bottom) {
+      for (int right = columns.first; right < columns.second; ++right) {
+        const Point corner{right - 1, bottom - 1};
+        const int x = corner.x + (rough.x - corner.x > 0.5);
+        const int y = corner.y + (rough.y - corner.y > 0.5);
+        CutIf({corner.x, y}, kRight, passes);
+        CutIf({x, corner.y}, kDown, passes);
+        CutDiagonalsIf(corner, passes);
+      }
+    }
   }
 
   // Those of the square whose top left corner is this cell's centre.
   template <typename Test>
   void CutDiagonalsIf(Point corner, Test is_cut) {
     CutIf(corner, kDownRight, is_cut);
-    if (corner.x + 1 < lattice_.size.width) CutIf({corner.x + 1, corner.y}, kDownLeft, is_cut);
+    CutIf({corner.x + 1, corner.y}, kDownLeft, is_cut);
   }
 
   template <typename Test>
   void CutIf(Point node, Bearing bearing, Test is_cut) {
+    if (!lattice_.size.Contains(node)) return;
     const Point other = Along(node, bearing);
     if ((EdgesAt(node) & EdgeAlong(bearing)) == 0 || !is_cut(node, other)) return;
     EdgesAt(node) ^= EdgeAlong(bearing);

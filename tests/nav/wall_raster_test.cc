@@ -35,6 +35,15 @@ void ExpectTheRules(const std::vector<Segment>& walls, const Lattice& lattice) {
   }
 }
 
+TEST(WallRaster, AgreesWithTheRulesWhereverAWallEnds) {
+  for (Coordinate y = -50; y <= 150; y += 3) {
+    for (Coordinate x = -50; x <= 150; x += 3) {
+      SCOPED_TRACE(FormatMapPoint({x, y}));
+      ASSERT_NO_FATAL_FAILURE(ExpectTheRules({{{x, y}, {x, y}}}, {{0, 0}, 100, {2, 2}}));
+    }
+  }
+}
+
 TEST(WallRaster, AgreesWithTheRulesAtTiesAndJustBesideThem) {
   for (uint32_t seed = 0; seed < 600; ++seed) {
     SCOPED_TRACE(seed);

@@ -69,8 +69,11 @@ void Run() {
   BuildCase crowded = WithScatteredWalls(10'000, 1000);
   const auto cases = {&coarse, &fine, &small, &sparse, &crowded};
   // The cases take turns, so that a busy spell of the machine falls on all of them.
-  for (int round = 0; round < 50; ++round) {
-    for (BuildCase* each : cases) each->Time();
+  for (int round = 0; round < 30; ++round) {
+    for (BuildCase* each : cases) {
+      each->Time();
+      each->Time();  // With its own data in the cache.
+    }
   }
   for (const BuildCase* each : cases) {
     absl::PrintF("%-30s %9d nodes %8.2f ms %6.1f ns a node\n", each->label, each->nodes,
