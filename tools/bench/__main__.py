@@ -88,7 +88,7 @@ def storm(_runs: int) -> None:
     with Server("--map=128x128") as server:
         playing = Load(server, 500, 14, "--brain=squares")
         time.sleep(5)
-        rush = Load(server, 5000, 6, "--brain=squares", "--join-rate=1000000").result()
+        rush = Load(server, 5000, 6, "--brain=squares", "--join-rate=0").result()
         result = playing.result()
         row("newcomers who got a seat", rush["players_joined"])
         row("ticks that the 500 missed", result["ticks_missed"], 0)
