@@ -5,6 +5,7 @@ info:
   description: |
     Served on `--http`. Names and tags are text that strangers typed: never show them as markup.
     With `--data-dir none`, the routes tagged `results` answer 404.
+    Those tagged `admin` exist only with `--admin-token-file`.
 servers:
   - url: /
 security:
@@ -127,6 +128,177 @@ paths:
                   more: {type: boolean}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
+
+  /api/v1/matches:
+    get:
+      tags: [live]
+      operationId: listMatches
+      summary: The running matches, in order of id
+      description: The public ones; with `code`, that room's alone; with the admin token, all.
+      parameters:
+        - name: cursor
+          in: query
+          description: The `next_cursor` of the page before.
+          schema: {type: string}
+        - name: limit
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}
+        - $ref: "#/components/parameters/code"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [matches]
+                properties:
+                  next_cursor: {type: string, description: Absent on the last page.}
+                  matches:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id: {type: string, description: Unique across servers and restarts.}
+                        tick: {type: integer}
+                        players: {type: integer, description: People and bots.}
+                        bots: {type: integer}
+                        seats: {type: integer}
+                        spectators: {type: integer}
+                        map: {type: string}
+                        rules: {type: string}
+                        phase: {type: string, enum: [waiting, countdown, running, paused]}
+                        seconds_left: {type: integer, description: 0 in an endless match.}
+                        code: {type: string, description: Of a private room.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "429": {$ref: "#/components/responses/TooManyWrongCodes"}
+
+  /api/v1/rooms:
+    post:
+      tags: [admin]
+      operationId: openRoom
+      summary: Open a room for chosen subjects
+      description: What is left out takes the server's default. The bounds are those of a private room.
+      security: [{adminToken: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [subjects]
+              additionalProperties: false
+              properties:
+                subjects: {type: array, minItems: 1, items: {type: string}}
+                map: {type: string}
+                rules: {type: string}
+                trail_length: {type: integer}
+                tick_rate: {type: integer}
+                seats: {type: integer, description: By default as many as there are subjects or bots.}
+                match_seconds: {type: integer}
+                bots: {type: integer, description: Bots fill the match up to this many players.}
+                bot_level: {type: string, enum: [random, easy, hard]}
+      responses:
+        "201":
+          description: The room is open.
+          content:
+            application/json:
+              schema: {type: object, properties: {code: {type: string}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "409": {description: "The server takes no access tokens, so players have no subjects."}
+        "503": {description: "The server is full, overloaded or draining."}
+
+  /api/v1/admin/matches/{match_id}/players:
+    get:
+      tags: [admin]
+      operationId: listPlayers
+      summary: The people who have a seat in a running match
+      security: [{adminToken: []}]
+      parameters:
+        - $ref: "#/components/parameters/matchId"
+      responses:
+        "200":
+          description: In order of seat.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  players:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        seat: {type: integer}
+                        name: {type: string}
+                        subject: {type: string, description: Empty without access tokens.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /api/v1/admin/matches/{match_id}/players/{seat}/kick:
+    post:
+      tags: [admin]
+      operationId: kickPlayer
+      summary: Take a person's seat, and close the connection
+      security: [{adminToken: []}]
+      parameters:
+        - $ref: "#/components/parameters/matchId"
+        - {name: seat, in: path, required: true, schema: {type: integer}}
+      responses:
+        "204": {description: Done. Nothing keeps the person from joining again.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /api/v1/admin/matches/{match_id}/end:
+    post:
+      tags: [admin]
+      operationId: endMatch
+      summary: Make a match's next tick its last
+      security: [{adminToken: []}]
+      parameters:
+        - $ref: "#/components/parameters/matchId"
+      responses:
+        "204": {description: "The standings count, and the room goes on to another match."}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+
+  /api/v1/admin/drain:
+    post:
+      tags: [admin]
+      operationId: drain
+      summary: Stop the server, as SIGTERM does
+      security: [{adminToken: []}]
+      responses:
+        "204": {description: It takes no new players from now on.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+
+  /healthz:
+    get:
+      tags: [live]
+      operationId: health
+      summary: Whether every shard ticks
+      responses:
+        "200": {description: They do.}
+        "503": {description: One is stuck. The text says which.}
+
+  /readyz:
+    get:
+      tags: [live]
+      operationId: readiness
+      summary: Whether a new player would get in
+      responses:
+        "200": {description: "Yes."}
+        "503": {description: "The server is draining, full or overloaded. The text says which."}
+
+  /metrics:
+    get:
+      tags: [live]
+      operationId: metrics
+      summary: Metrics for Prometheus
+      description: With `--metrics-listen`, it is on that port alone.
+      responses:
+        "200": {description: The text format.}
 
 components:
   securitySchemes:

@@ -16,6 +16,9 @@ std::filesystem::path SharedPath(const std::string& relative) {
 }
 
 std::filesystem::path ProgramPath(const std::string& name) {
+  // So that the same tests can run against another build's server, such as one with TSan.
+  const char* server = std::getenv("KAKOMI_TEST_SERVER");
+  if (server != nullptr && name == "kakomi-server") return server;
   return std::filesystem::path(KAKOMI_BIN_DIR) / name;
 }
 
