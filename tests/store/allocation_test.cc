@@ -30,7 +30,9 @@ using JournalledTick = StorageTest;
 
 TEST_F(JournalledTick, AllocatesNothingBetweenCheckpoints) {
   storage_options_.checkpoint_interval = 1h;
+  storage_options_.commit_deadline = 1min;
   storage_options_.simulated = false;
+  storage_options_.unix_milliseconds = SystemUnixMilliseconds;
   Start();
   const Room& room = *server().FindRoom(Join().mirror().match_id());
   Recorder& recorder = storage_->recorder(0);
