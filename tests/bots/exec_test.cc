@@ -101,8 +101,8 @@ TEST(ExecBot, SteersAndMayChatterOnStderr) {
 }
 
 TEST(ExecBot, ForfeitsWhenItCrashes) {
-  EXPECT_EQ(FailureOf(std::string(kOneGoodMove) + "echo 'line 3:' >&2; echo oops >&2; exit 3"),
-            "it exited with code 3; its stderr ends:\n  | line 3:\n  | oops");
+  EXPECT_EQ(FailureOf(std::string(kOneGoodMove) + R"(printf 'line 3:\r\n\toops\n' >&2; exit 3)"),
+            "it exited with code 3; its stderr ends:\n  | line 3:\n  |   oops");
   EXPECT_THAT(FailureOf("kill -TERM $$"), HasSubstr("ended by signal 15"));
   EXPECT_THAT(FailureOf("./no-such-bot"), AllOf(HasSubstr("code 127"), HasSubstr("no-such-bot")));
   EXPECT_THAT(FailureOf("exec >&-; sleep 600"), HasSubstr("closed its stdout"));

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
@@ -66,7 +67,8 @@ class ProgramBrain final : public AnyBrain {
     if (!errors.empty()) {
       message += "; its stderr ends:";
       for (const absl::string_view line : absl::StrSplit(errors, '\n')) {
-        absl::StrAppend(&message, "\n  | ", Printable(line));
+        absl::StrAppend(&message, "\n  | ",
+                        Printable(absl::StrReplaceAll(line, {{"\t", "  "}, {"\r", ""}})));
       }
     }
     status_ = absl::AbortedError(message);
