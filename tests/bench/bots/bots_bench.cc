@@ -1,10 +1,12 @@
 // What brains cost: on average, at worst, and in the arena on two cores.
 
 #include <absl/strings/str_cat.h>
+#include <benchmark/benchmark.h>
 
 #include <iostream>
 #include <memory>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -75,7 +77,20 @@ void CompareSlowTicks(const char* rules) {
     return times[times.size() * 999 / 1000];
   };
   PrintRatio(absl::StrCat(rules, ": on a map of side 4096 against 128").c_str(), slow_tick_on(4096),
-             slow_tick_on(128), "about 1");
+             slow_tick_on(128));
+}
+
+// Shares out a fixed amount of arithmetic, which shows how much of a second core there is to have.
+void Spin(int thread_count) {
+  std::vector<std::thread> threads(thread_count);
+  for (std::thread& thread : threads) {
+    thread = std::thread([thread_count] {
+      uint64_t bits = 1;
+      for (int i = 0; i < 200'000'000 / thread_count; ++i) bits = Random(bits).Next();
+      benchmark::DoNotOptimize(bits);
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
 }
 
 void CompareThreads() {
@@ -86,8 +101,12 @@ void CompareThreads() {
       return MicrosecondsOf([&] { KAKOMI_CHECK(PlaySeries(series, run, std::cerr).ok()); });
     };
   };
-  const std::vector<double> times = Medians({on(1), on(2)}, 3, 1);
+  const auto spin_on = [](int threads) -> Trial {
+    return [threads] { return MicrosecondsOf([&] { Spin(threads); }); };
+  };
+  const std::vector<double> times = Medians({on(1), on(2), spin_on(1), spin_on(2)}, 3, 1);
   PrintRatio("40 games on one thread against two", times[0], times[1], "at least 1.7");
+  PrintRatio("bare arithmetic, likewise", times[2], times[3], "2 on an idle machine");
 }
 
 void Run() {
