@@ -9,8 +9,8 @@
 
 namespace kakomi {
 
-// Settles the `home` captures of one tick against each other. A trail's cell goes to its player, and
-// any other cell to its claimant if it has just one.
+// Settles the `home` captures of one tick against each other. A trail's cell goes to its player,
+// and any other cell to its claimant if it has just one.
 class ClaimContest {
  public:
   struct Share {

@@ -225,12 +225,11 @@ class HomeRules final : public Rules {
 }  // namespace
 
 RuleSet HomeRuleSet() {
-  return {
-      .name = "home",
-      .version = 1,
-      .lesson = "Leave your land and come back to win what you went round. Guard your trail.",
-      .style = CaptureStyle::kHome,
-      .create = [](const RuleOptions&) { return std::make_unique<HomeRules>(); }};
+  return {.name = "home",
+          .version = 1,
+          .lesson = "Leave your land and come back to win what you went round. Guard your trail.",
+          .style = CaptureStyle::kHome,
+          .create = [](const RuleOptions&) { return std::make_unique<HomeRules>(); }};
 }
 
 }  // namespace kakomi

@@ -2,9 +2,9 @@
 #include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include <csignal>
-#include <nlohmann/json.hpp>
 
 #include "tests/e2e/harness.h"
 
@@ -27,7 +27,8 @@ class Operating : public ::testing::Test {
 
   static HttpReply AsAdmin(const TestServer& server, const std::string& request,
                            const std::string& body = "") {
-    return Fetch(server.http(), request, {std::string("Authorization: Bearer ") + kAdminSecret}, body);
+    return Fetch(server.http(), request, {std::string("Authorization: Bearer ") + kAdminSecret},
+                 body);
   }
 
   static std::string Token(const std::string& secret_file, std::vector<std::string> flags) {
@@ -56,8 +57,9 @@ TEST_F(Operating, MatchesAreListedInPagesAndPrivateOnesNeedTheirCode) {
   const nlohmann::json page = list("?limit=1");
   const nlohmann::json next = list("?cursor=" + page["next_cursor"].get<std::string>());
   ASSERT_EQ(next["matches"].size(), 1);
-  EXPECT_THAT((std::vector<std::string>{page["matches"][0]["id"], next["matches"][0]["id"]}),
-              ::testing::UnorderedElementsAre(first.mirror().match_id(), second.mirror().match_id()));
+  EXPECT_THAT(
+      (std::vector<std::string>{page["matches"][0]["id"], next["matches"][0]["id"]}),
+      ::testing::UnorderedElementsAre(first.mirror().match_id(), second.mirror().match_id()));
   EXPECT_EQ(page["matches"][0]["players"], 1);
   EXPECT_GE(page["matches"][0]["tick"], 1);
   EXPECT_EQ(list("?code=" + code)["matches"][0]["id"], host.mirror().match_id());
@@ -68,7 +70,8 @@ TEST_F(Operating, AdminRoutesExistOnlyWithAToken) {
   EXPECT_EQ(AsAdmin(TestServer(), "POST /api/v1/admin/drain").status, 404);
   TestServer server({"--admin-token-file", admin_file_});
   EXPECT_EQ(Fetch(server.http(), "POST /api/v1/admin/drain").status, 401);
-  EXPECT_EQ(Fetch(server.http(), "POST /api/v1/rooms", {"Authorization: Bearer wrong"}).status, 401);
+  EXPECT_EQ(Fetch(server.http(), "POST /api/v1/rooms", {"Authorization: Bearer wrong"}).status,
+            401);
   EXPECT_EQ(Fetch(server.http(), "GET /readyz").status, 200);
 }
 
@@ -81,7 +84,8 @@ TEST_F(Operating, AnAdminKicksEndsAndDrains) {
   const std::string match = "/api/v1/admin/matches/" + stays.mirror().match_id();
   EXPECT_THAT(AsAdmin(server, "GET " + match + "/players").body, HasSubstr("Rude"));
   EXPECT_EQ(AsAdmin(server, "POST " + match + "/players/9/kick").status, 404);
-  EXPECT_EQ(AsAdmin(server, "POST " + match + "/players/" + std::to_string(seat) + "/kick").status, 204);
+  EXPECT_EQ(AsAdmin(server, "POST " + match + "/players/" + std::to_string(seat) + "/kick").status,
+            204);
   EXPECT_EQ(rude.AwaitError().code(), v1::ERROR_CODE_KICKED);
 
   EXPECT_EQ(AsAdmin(server, "POST /api/v1/admin/drain").status, 204);
@@ -108,14 +112,17 @@ TEST_F(Operating, ABackendOpensARoomForChosenSubjects) {
       AsAdmin(server, "POST /api/v1/rooms", R"({"subjects": ["a", "b"], "tick_rate": 25})");
   ASSERT_EQ(opened.status, 201) << opened.body;
   const std::string code = nlohmann::json::parse(opened.body)["code"];
-  const auto join = [](const std::string& token) { return "join { access_token: '" + token + "' }"; };
+  const auto join = [](const std::string& token) {
+    return "join { access_token: '" + token + "' }";
+  };
 
   RawClient stranger(server.game());
   stranger.Send("hello { version: 1 }");
   stranger.Send(join(Token(secret_file_, {"--subject=c", "--name=C", "--room", code})));
   EXPECT_EQ(stranger.AwaitError().code(), v1::ERROR_CODE_UNAUTHORIZED);
 
-  const std::string token = Token(secret_file_, {"--subject=a", "--name=A", "--tag=gold", "--room", code});
+  const std::string token =
+      Token(secret_file_, {"--subject=a", "--name=A", "--tag=gold", "--room", code});
   RawClient a(server.game());
   RawClient b(server.game());
   const uint32_t seat = a.Enter(join(token)).seat();
@@ -125,10 +132,13 @@ TEST_F(Operating, ABackendOpensARoomForChosenSubjects) {
   EXPECT_EQ(b.mirror().settings().tick_rate(), 25);
   EXPECT_EQ(b.mirror().FindPlayer(seat)->profile.tag(), "gold");
 
-  EXPECT_EQ(RunLoad(server.game(), {"--players=3", "--seconds=1", "--auth-secret-file", secret_file_})
-                .at("players_joined"), 3);
+  EXPECT_EQ(
+      RunLoad(server.game(), {"--players=3", "--seconds=1", "--auth-secret-file", secret_file_})
+          .at("players_joined"),
+      3);
   const std::string log = server.Stop(SIGTERM).err;
-  for (const std::string& secret : {token, code, std::string(kAdminSecret), std::string(kTokenSecret)}) {
+  for (const std::string& secret :
+       {token, code, std::string(kAdminSecret), std::string(kTokenSecret)}) {
     EXPECT_THAT(log, Not(HasSubstr(secret)));
   }
 }
@@ -150,9 +160,11 @@ TEST_F(Operating, MetricsPassPromtoolAndCountPlayers) {
 
 TEST_F(Operating, MetricsMoveToTheirOwnPortAndLogsAreJson) {
   TestServer server({"--metrics-listen=127.0.0.1:0", "--log-format=json"});
-  WaitUntil("it has logged", [&] { return server.process().ErrorsSoFar().ends_with("shards\"}\n"); });
+  WaitUntil("it has logged",
+            [&] { return server.process().ErrorsSoFar().ends_with("shards\"}\n"); });
   std::string address;
-  for (const absl::string_view line : absl::StrSplit(server.process().ErrorsSoFar(), '\n', absl::SkipEmpty())) {
+  for (const absl::string_view line :
+       absl::StrSplit(server.process().ErrorsSoFar(), '\n', absl::SkipEmpty())) {
     const std::string message = nlohmann::json::parse(line).at("message");
     if (message.starts_with("metrics are at ")) address = message.substr(15);
   }
@@ -160,7 +172,8 @@ TEST_F(Operating, MetricsMoveToTheirOwnPortAndLogsAreJson) {
   EXPECT_EQ(Fetch(address, "GET /metrics").status, 200);
   EXPECT_EQ(Fetch(address, "GET /api/v1/matches").status, 404);
 
-  const std::vector<std::string> check = {"kakomi-server", "--health-check", "--metrics-listen", address};
+  const std::vector<std::string> check = {"kakomi-server", "--health-check", "--metrics-listen",
+                                          address};
   EXPECT_EQ(RunProcess(check).exit_code, 0);
   EXPECT_EQ(RunProcess({"kakomi-server", "--health-check", "--http", server.http()}).exit_code, 0);
   server.Stop(SIGTERM);

@@ -230,8 +230,8 @@ TEST(Random, GivesEveryNumberBelowTheBound) {
 }
 
 TEST(Check, NamesTheConditionAndTheFile) {
-  EXPECT_THAT([] { KAKOMI_CHECK(1 > 2); },
-              ::testing::ThrowsMessage<Fault>(AllOf(HasSubstr("1 > 2"), HasSubstr("grid_test.cc"))));
+  EXPECT_THAT([] { KAKOMI_CHECK(1 > 2); }, ::testing::ThrowsMessage<Fault>(AllOf(
+                                               HasSubstr("1 > 2"), HasSubstr("grid_test.cc"))));
 }
 
 }  // namespace

@@ -28,7 +28,9 @@ class ConfigTest : public ::testing::Test {
     return ReadConfig(static_cast<int>(flags.size()), flags.data(), "1.2.3");
   }
 
-  std::string ErrorOf(const std::string& toml) { return std::string(Read(toml).status().message()); }
+  std::string ErrorOf(const std::string& toml) {
+    return std::string(Read(toml).status().message());
+  }
 
  private:
   TempDir folder_;
@@ -55,16 +57,17 @@ TEST_F(ConfigTest, MistakesNameTheirPlace) {
 
 TEST_F(ConfigTest, ListsMayBeRepeatedOrJoinedOrEmptied) {
   const Config config =
-      Read("exempt-network = []", {"--allow-origin=a, b", "--allow-origin", "c", "--seed", "-5,-7"})->config;
+      Read("exempt-network = []", {"--allow-origin=a, b", "--allow-origin", "c", "--seed", "-5,-7"})
+          ->config;
   EXPECT_THAT(config.allow_origin, ElementsAre("a", "b", "c"));
   EXPECT_THAT(config.exempt_networks, ElementsAre());
   EXPECT_EQ(config.map.seed, "-5,-7");
 }
 
 TEST_F(ConfigTest, WhatItPrintsItReadsBack) {
-  const std::string printed =
-      Read("", {"--print-config", "--map=a \"b\"\\c.tmx", "--spacing=0.1", "--flip-y",
-                "--trusted-proxy=10.0.0.1,10.0.0.2"})->printout;
+  const std::string printed = Read("", {"--print-config", "--map=a \"b\"\\c.tmx", "--spacing=0.1",
+                                        "--flip-y", "--trusted-proxy=10.0.0.1,10.0.0.2"})
+                                  ->printout;
   EXPECT_THAT(printed, HasSubstr("flip-y = true"));
   EXPECT_EQ(Read(printed, {"--print-config"})->printout, printed);
   EXPECT_EQ(Read(printed)->config.map.map, "a \"b\"\\c.tmx");

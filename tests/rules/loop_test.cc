@@ -257,8 +257,8 @@ class EveryLoop {
     ++checked_;
   }
 
-  World world_{
-      std::make_shared<Arena>("open", BitGrid({2 * kCentre + 1, 2 * kCentre + 1}, true)), 1};
+  World world_{std::make_shared<Arena>("open", BitGrid({2 * kCentre + 1, 2 * kCentre + 1}, true)),
+               1};
   std::unique_ptr<Rules> rules_ = BuiltInRuleSets()[0].create({});
   std::vector<Point> path_;
   std::vector<Point> loop_;

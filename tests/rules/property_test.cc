@@ -20,7 +20,9 @@ bool Always(Property property) {
 
 // Any of the range from the first case on, yet shrinking towards `least`.
 int Pick(int least, int most) { return *rc::gen::resize(100, rc::gen::inRange(least, most + 1)); }
-uint64_t PickSeed() { return *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<uint64_t>())); }
+uint64_t PickSeed() {
+  return *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<uint64_t>()));
+}
 
 // Mostly rectangles: a walk at random would seldom close anything.
 std::string PickMoves() {

@@ -100,8 +100,9 @@ TEST(ScenarioCommand, WarnsOfAMisspeltKey) {
 TEST(ScenarioCommand, SaysWhyItCannotReadAFile) {
   const TempDir folder;
   WriteFile(folder / "wide", "\xFF\xFE{");
-  for (const auto& [name, cause] : {std::pair("absent", "No such file"),
-                                    std::pair(".", "Is a directory"), std::pair("wide", "UTF-16")}) {
+  for (const auto& [name, cause] :
+       {std::pair("absent", "No such file"), std::pair(".", "Is a directory"),
+        std::pair("wide", "UTF-16")}) {
     const ProcessResult result = RunProcess({"kakomi-tool", "scenario", folder / name});
     EXPECT_EQ(result.exit_code, 1);
     EXPECT_THAT(result.err, HasSubstr(cause));

@@ -5,7 +5,6 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
-
 #include <nlohmann/json.hpp>
 
 #include <cerrno>
@@ -31,8 +30,8 @@ class ScenarioReader {
     try {
       json = ScenarioJson::parse(line.begin(), line.end());
     } catch (const ScenarioJson::parse_error& error) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "not JSON at column ", error.byte, "; each line must hold one whole scenario"));
+      return absl::InvalidArgumentError(absl::StrCat("not JSON at column ", error.byte,
+                                                     "; each line must hold one whole scenario"));
     } catch (const ScenarioJson::out_of_range&) {
       return absl::InvalidArgumentError("a number is too large");
     }
@@ -130,7 +129,7 @@ OutcomeJson DescribeOutcome(const World& world) {
 }
 
 absl::StatusOr<OutcomeJson> PlayScenarioLine(absl::string_view line, const std::string& where,
-                                              const RuleSets& rule_sets) {
+                                             const RuleSets& rule_sets) {
   ScenarioReader reader;
   const absl::StatusOr<Scenario> scenario = reader.ReadLine(line);
   for (const std::string& key : reader.unknown_keys()) {

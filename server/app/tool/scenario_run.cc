@@ -100,7 +100,8 @@ absl::Status ScenarioRun::AddPlayer(const Scenario::Walker& walker) {
   const absl::Span<const Player> earlier = world_.players().first(seat - 1);
   std::vector<uint32_t> scores_before;
   for (const Player& other : earlier) {
-    if (other.head == walker.start) return BadScenario(starts, ", as does ", NameOfSeat(other.seat));
+    if (other.head == walker.start)
+      return BadScenario(starts, ", as does ", NameOfSeat(other.seat));
     scores_before.push_back(other.score);
   }
   world_.Place(seat, walker.start);
