@@ -1,1 +1,1 @@
-kakomi_test(bots LIBRARIES Kakomi::tool nlohmann_json::nlohmann_json PROGRAMS kakomi-tool)
+kakomi_test(bots LIBRARIES heap_counter Kakomi::tool nlohmann_json::nlohmann_json PROGRAMS kakomi-tool)

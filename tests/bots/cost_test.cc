@@ -2,31 +2,11 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <new>
 
 #include "kakomi/bots/situation.h"
 #include "tests/bots/games.h"
 #include "tests/bots/scene.h"
-
-namespace {
-
-thread_local int64_t allocations_so_far = 0;
-
-void* AllocateAndCount(size_t size) {
-  ++allocations_so_far;
-  return std::malloc(size == 0 ? 1 : size);
-}
-
-}  // namespace
-
-void* operator new(size_t size) {
-  void* memory = AllocateAndCount(size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void* operator new(size_t size, const std::nothrow_t&) noexcept { return AllocateAndCount(size); }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t) noexcept { std::free(memory); }
+#include "tests/heap/heap_counter.h"
 
 namespace kakomi::testing {
 namespace {
@@ -64,9 +44,9 @@ int64_t AllocationsInADuel(const std::shared_ptr<const Arena>& arena, const char
   int64_t count = 0;
   for (int tick = 0; tick < 1000 && scene.self().alive; ++tick) {
     const View& view = scene.view();
-    count -= allocations_so_far;
+    count -= HeapAllocations();
     const Direction own = brain->Decide(view, 1, {});
-    count += allocations_so_far;
+    count += HeapAllocations();
     scene.Tick(own, scene.rival().alive ? rival->Decide(view, 2, {}) : Direction::kNone);
   }
   return count;

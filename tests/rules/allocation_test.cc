@@ -1,29 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <new>
 
+#include "tests/heap/heap_counter.h"
 #include "tests/rules/melee.h"
-
-namespace {
-
-thread_local int64_t allocations = 0;
-
-void* CountedAllocation(size_t size) {
-  ++allocations;
-  return std::malloc(size == 0 ? 1 : size);
-}
-
-}  // namespace
-
-void* operator new(size_t size) {
-  void* memory = CountedAllocation(size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void* operator new(size_t size, const std::nothrow_t&) noexcept { return CountedAllocation(size); }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t) noexcept { std::free(memory); }
 
 namespace kakomi::testing {
 namespace {
@@ -35,14 +15,14 @@ struct Tally {
 };
 
 Tally PlayAndTally(Melee& melee, int ticks) {
-  Tally tally{.allocations = -allocations};
+  Tally tally{.allocations = -HeapAllocations()};
   for (int tick = 0; tick < ticks; ++tick) {
     melee.Prepare();
     melee.Advance();
     tally.paints += melee.world().events().paints.size();
     tally.knockouts += melee.world().events().knockouts.size();
   }
-  tally.allocations += allocations;
+  tally.allocations += HeapAllocations();
   return tally;
 }
 

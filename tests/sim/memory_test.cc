@@ -1,41 +1,13 @@
-// Counts what the server takes from the heap, by replacing new and delete for this program.
-
-#include <malloc.h>
+// Counts what the server takes from the heap.
 
 #include <cstdlib>
 #include <list>
-#include <new>
 
 #include "kakomi/match/connection.h"
 #include "kakomi/match/room.h"
+#include "tests/heap/heap_counter.h"
 #include "tests/sim/kit/assertions.h"
 #include "tests/sim/kit/probe.h"
-
-namespace {
-
-int64_t heap_allocations = 0;
-int64_t heap_bytes_live = 0;
-
-}  // namespace
-
-void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  void* memory = std::malloc(size == 0 ? 1 : size);
-  ++heap_allocations;
-  heap_bytes_live += static_cast<int64_t>(malloc_usable_size(memory));
-  return memory;
-}
-
-void* operator new(size_t size) {
-  if (void* memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-
-void operator delete(void* memory) noexcept {
-  heap_bytes_live -= static_cast<int64_t>(malloc_usable_size(memory));
-  std::free(memory);
-}
-
-void operator delete(void* memory, size_t /*size*/) noexcept { operator delete(memory); }
 
 namespace kakomi::testing {
 namespace {
@@ -147,9 +119,9 @@ int AllocatingTicks(Walkers& walkers, int ticks) {
   const int sends = walkers.sends();
   int allocating = 0;
   for (int tick = 0; tick < ticks; ++tick) {
-    const int64_t before = heap_allocations;
+    const int64_t before = HeapAllocations();
     walkers.Tick();
-    if (heap_allocations != before) ++allocating;
+    if (HeapAllocations() != before) ++allocating;
   }
   EXPECT_EQ(walkers.sends() - sends, ticks);
   return allocating;
@@ -209,7 +181,7 @@ TEST(Memory, IsFlatOverManyJoinsAndLeaves) {
       probes.clear();
       timeline.RunFor(milliseconds(500));
     }
-    return heap_bytes_live;
+    return HeapBytesLive();
   };
   const int64_t settled = live_bytes_after(110);
   const int64_t later = live_bytes_after(200);

@@ -1,3 +1,3 @@
 kakomi_test(store
-  LIBRARIES Kakomi::ops sim_kit nlohmann_json::nlohmann_json spdlog::spdlog
+  LIBRARIES heap_counter Kakomi::ops sim_kit nlohmann_json::nlohmann_json spdlog::spdlog
   PROGRAMS kakomi-tool)

@@ -1,27 +1,7 @@
 #include <cstdlib>
-#include <new>
 
+#include "tests/heap/heap_counter.h"
 #include "tests/store/storage_fixture.h"
-
-namespace {
-
-thread_local int64_t heap_allocations = 0;
-
-void* AllocateAndCount(size_t size) {
-  ++heap_allocations;
-  return std::malloc(size == 0 ? 1 : size);
-}
-
-}  // namespace
-
-void* operator new(size_t size) {
-  void* memory = AllocateAndCount(size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void* operator new(size_t size, const std::nothrow_t&) noexcept { return AllocateAndCount(size); }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t) noexcept { std::free(memory); }
 
 namespace kakomi::testing {
 namespace {
@@ -41,10 +21,10 @@ TEST_F(JournalledTick, AllocatesNothingBetweenCheckpoints) {
   int64_t allocations = 0;
   for (SeatId seat = 1; seat <= 16; ++seat) {
     inputs.add_turns(PackTurn(seat, Direction::kUp));
-    allocations -= heap_allocations;
+    allocations -= HeapAllocations();
     recorder.Ticked(room, inputs);
     recorder.Commit();
-    allocations += heap_allocations;
+    allocations += HeapAllocations();
   }
   EXPECT_EQ(allocations, 0);
   EXPECT_GT(Journal().bytes_written + Journal().backlog_bytes, written + 16 * 28);
