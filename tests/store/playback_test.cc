@@ -57,6 +57,17 @@ TEST_F(Watching, SeeksPausesAndChangesSpeed) {
   EXPECT_EQ(viewer.mirror().tick(), 200);
 }
 
+TEST_F(Watching, ShowsAnImportedFileAndNothingOutsideItsFolder) {
+  Start();
+  const std::filesystem::path data = storage_options_.folder;
+  std::filesystem::create_directory(data / "imported");
+  std::filesystem::copy(SourcePath("tests/store/fixtures/loop.replay"),
+                        data / "imported/game-1.replay");
+  std::filesystem::copy(SourcePath("tests/store/fixtures/loop.replay"), data / "secret.replay");
+  EXPECT_EQ(Watch("game-1").Heard(), "joined map snapshot replay_status");
+  EXPECT_THAT(Watch("../secret").Heard(), StartsWith("error"));
+}
+
 TEST_F(Watching, JumpsOverAGap) {
   options_.settings.set_match_seconds(10);
   storage_options_.backlog_bytes = 500;
