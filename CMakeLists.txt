@@ -19,6 +19,11 @@ endforeach()
 add_subdirectory(client-sim)
 add_subdirectory(client-sim/web)
 
+include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/deb.cmake)
+endif()
+
 if(KAKOMI_TESTS)
   enable_testing()
   add_subdirectory(tests)
