@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "client/dist", "client/src/gen", "eslint.config.js"] },
+  { ignores: ["dist", "client/dist", "client/src/gen", "eslint*.config.js"] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   {

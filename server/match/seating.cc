@@ -12,6 +12,12 @@ constexpr std::array kBotNames = {"Azuki", "Daikon", "Ginkgo", "Kombu",  "Matcha
                                   "Mochi", "Nori",   "Ponzu",  "Ramen",  "Shiso",  "Soba",
                                   "Tofu",  "Udon",   "Ume",    "Wasabi", "Yuzu"};
 
+std::string BotNameOf(SeatId seat) {
+  const std::string name = kBotNames[seat % kBotNames.size()];
+  const size_t round = seat / kBotNames.size();
+  return round == 0 ? name : name + " " + std::to_string(round + 1);
+}
+
 }  // namespace
 
 Seating::Seating(const v1::Settings& settings, uint64_t seed)
@@ -79,7 +85,7 @@ void Seating::SeatBot() {
   v1::Profile profile;
   profile.set_bot(true);
   const SeatId seat = TakeFreeSeat(Member::Kind::kBot, std::move(profile));
-  members_[seat].ticket.mutable_profile()->set_name(kBotNames[seat % kBotNames.size()]);
+  members_[seat].ticket.mutable_profile()->set_name(BotNameOf(seat));
 }
 
 void Seating::Vacate(SeatId seat) {
