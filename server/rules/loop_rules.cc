@@ -25,6 +25,17 @@ struct PendingCut {
 
 // Working space for one tick. It belongs to the thread, so that a match stays small.
 struct LoopScratch {
+  // Room for any ordinary tick, so that a rare one, such as the first with two cuts, allocates
+  // nothing.
+  LoopScratch() {
+    constexpr size_t kEvents = 256;
+    head_ons.reserve(kEvents);
+    cuts.reserve(kEvents);
+    legs.reserve(kEvents);
+    loops.reserve(kEvents);
+    spans.reserve(4 * kEvents);
+  }
+
   HeadIndex heads;
   InsideFinder inside;
   std::vector<HeadOn> head_ons;

@@ -35,14 +35,16 @@ class FolderStorage final : public Storage {
   Recorder& RecorderFor(int shard) override { return witnesses_.emplace_back(*this, shard); }
 
   void Recover(FakeServer& server) override {
+    read_clock_ = [this, &clock = server.timeline()] {
+      unix_milliseconds_ = UnixMillisecondsAt(clock.now());
+    };
+    read_clock_();
     const StorageOptions options{.folder = folder_.path(),
                                  .checkpoint_interval = std::chrono::seconds(2),
                                  .segment_bytes = 4000,
                                  .simulated = true,
                                  .disk = disk_,
-                                 .unix_milliseconds = [&clock = server.timeline()] {
-                                   return UnixMillisecondsAt(clock.now());
-                                 }};
+                                 .unix_milliseconds = [this] { return unix_milliseconds_; }};
     real_ = kakomi::Storage::Open(options, server.hub().catalog, server.shards()).value();
     KAKOMI_CHECK(real_->State().rooms_set_aside == 0);
     int count = 0;
@@ -101,6 +103,7 @@ class FolderStorage final : public Storage {
     }
 
     void Commit() override {
+      owner_.read_clock_();
       next().Commit();
       // What a crash kept without announcing it is not played again, so it never gets here.
       owner_.announced_.insert(uncommitted_.begin(), uncommitted_.end());
@@ -128,6 +131,9 @@ class FolderStorage final : public Storage {
     EXPECT_TRUE(reader->first_tick() == 0 || !entry.code.empty());
   }
 
+  // The archive is checked after the simulation's clock is gone, so the time is kept here.
+  std::function<void()> read_clock_;
+  int64_t unix_milliseconds_ = 0;
   TempDir folder_;
   std::shared_ptr<FaultyDisk> disk_ = std::make_shared<FaultyDisk>();
   std::unique_ptr<kakomi::Storage> real_;

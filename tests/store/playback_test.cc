@@ -65,7 +65,7 @@ TEST_F(Watching, ShowsAnImportedFileAndNothingOutsideItsFolder) {
                         data / "imported/game-1.replay");
   std::filesystem::copy(SourcePath("tests/store/fixtures/loop.replay"), data / "secret.replay");
   EXPECT_EQ(Watch("game-1").Heard(), "joined map snapshot replay_status");
-  EXPECT_THAT(Watch("../secret").Heard(), StartsWith("error"));
+  EXPECT_EQ(Watch("../secret").Heard(), "NOT_FOUND");
 }
 
 TEST_F(Watching, JumpsOverAGap) {
