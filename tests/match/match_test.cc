@@ -146,6 +146,7 @@ TEST(Standings, KnockoutsBreakATieAndThoseStillLevelShareARank) {
   }
   RankStays(/*endless=*/false, stays);
   std::vector<std::string> rows;
+  rows.reserve(stays.size());
   for (const v1::Stay& stay : stays) {
     rows.push_back(absl::StrCat(stay.standing().rank(), ". arrival ", stay.arrival()));
   }

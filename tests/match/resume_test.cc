@@ -162,6 +162,7 @@ TEST_F(SlowReader, ThatCanKeepUpWithDiffsIsNotStarvedByLongSnapshots) {
 
 TEST_F(SlowReader, GetsALargeMapDeflatedIfItOffers) {
   std::vector<Point> walls;
+  walls.reserve(2000);
   for (int i = 0; i < 2000; ++i) walls.push_back({i, i});
   options_.maps = {OpenArena({2000, 2000}, walls)};
   options_.settings.set_bots(0);

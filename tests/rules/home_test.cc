@@ -17,7 +17,8 @@ class HomeGame {
   HomeGame& Move(const std::vector<std::string>& moves) {
     for (size_t tick = 0; tick < moves[0].size(); ++tick) {
       world_.BeginTick();
-      for (SeatId seat = 1; seat <= world_.seats(); ++seat) {
+      for (const Player& player : world_.players()) {
+        const SeatId seat = player.seat;
         world_.Steer(seat,
                      seat <= moves.size() ? StepsOf(moves[seat - 1])[tick] : Direction::kNone);
       }

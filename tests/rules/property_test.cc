@@ -152,7 +152,7 @@ TEST_P(EveryRuleSet, RotatingOrMirroringAScenarioDoesTheSameToItsResult) {
 
 TEST_P(EveryRuleSet, ScoresHashesAndPaintsAgreeWithTheCells) {
   EXPECT_TRUE(Always([] {
-    Melee melee(GetParam(), {Pick(5, 70), Pick(5, 36)}, Pick(1, 12), PickSeed());
+    Melee melee{GetParam(), {Pick(5, 70), Pick(5, 36)}, Pick(1, 12), PickSeed()};
     const World& world = melee.world();
     Rows painted = DrawOwners(world);
     for (int tick = 0; tick < 100; ++tick) {
@@ -175,7 +175,7 @@ TEST_P(EveryRuleSet, ScoresHashesAndPaintsAgreeWithTheCells) {
 
 TEST_P(EveryRuleSet, ARestoredGamePlaysOnIdentically) {
   EXPECT_TRUE(Always([] {
-    Melee melee(GetParam(), {Pick(8, 40), Pick(8, 16)}, Pick(2, 8), PickSeed());
+    Melee melee{GetParam(), {Pick(8, 40), Pick(8, 16)}, Pick(2, 8), PickSeed()};
     const auto play = [](Melee& game) {
       game.Prepare();
       game.Advance();
@@ -193,6 +193,7 @@ TEST_P(EveryRuleSet, ARestoredGamePlaysOnIdentically) {
 INSTANTIATE_TEST_SUITE_P(Rules, EveryRuleSet, ::testing::Values("loop", "home"),
                          [](const auto& rules) { return rules.param; });
 
+// Braces order the picks of a Melee, so that every compiler meets the same cases.
 struct HardCases {
   int spared_regions = 0;
   int old_holes_won = 0;
@@ -214,7 +215,7 @@ void AssertMatchesTheModel(Melee& melee, int ticks, HardCases& met) {
 TEST(HomeCapture, MatchesAWholeMapFloodAsVisitorsComeAndGo) {
   HardCases met;
   EXPECT_TRUE(Always([&] {
-    Melee melee("home", {Pick(14, 18), Pick(14, 18)}, Pick(2, 4), PickSeed());
+    Melee melee{"home", {Pick(14, 18), Pick(14, 18)}, Pick(2, 4), PickSeed()};
     melee.EnthroneFirstPlayer();
     AssertMatchesTheModel(melee, 120, met);
   }));
@@ -225,9 +226,9 @@ TEST(HomeCapture, MatchesAWholeMapFloodAsVisitorsComeAndGo) {
 TEST(HomeCapture, MatchesAWholeMapFloodAmongTangledTerritories) {
   HardCases met;
   EXPECT_TRUE(Always([&] {
-    Melee melee("home", {Pick(8, 70), Pick(8, 14)}, Pick(2, 8), PickSeed());
+    Melee melee{"home", {Pick(8, 70), Pick(8, 14)}, Pick(2, 8), PickSeed()};
     melee.ScatterTerritory();
-    AssertMatchesTheModel(melee, 80, met);
+    AssertMatchesTheModel(melee, 120, met);
   }));
   EXPECT_GT(met.spared_regions, 5);
   EXPECT_GT(met.old_holes_won, 5);

@@ -108,6 +108,7 @@ Json HashVectors() {
 
 Json StateOf(const MirrorPlayer& player, GridSize size) {
   std::vector<Cell> trail;
+  trail.reserve(player.trail.size());
   for (int i = 0; i < player.trail.size(); ++i) trail.push_back(Cell{player.trail[i].cell});
   return {{"seat", player.seat},
           {"name", player.profile.name()},
