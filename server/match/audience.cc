@@ -11,8 +11,10 @@ namespace kakomi {
 namespace {
 
 constexpr Duration kSnapshotInterval = std::chrono::seconds(1);
-// A crowd that arrives at once is served over several ticks, so that none runs late.
-constexpr int kSnapshotsPerTick = 128;
+// A crowd that arrives at once is served over several ticks, so that none runs late; but within
+// two seconds, so that everybody sees the countdown end.
+constexpr int kLeastSnapshotsPerTick = 128;
+constexpr uint32_t kSecondsToServeAll = 2;
 constexpr int kMaxStandings = 100;
 
 }  // namespace
@@ -106,11 +108,14 @@ void Audience::Publish(Instant now) {
       ticked && !board_->is_windowed() ? encoder_->EncodeWhole() : absl::string_view();
   has_overview_ = ticked && board_->is_windowed() && overview_.Prepare(*board_);
 
+  const int snapshot_budget = std::max(
+      kLeastSnapshotsPerTick,
+      static_cast<int>(viewers_.size() / (kSecondsToServeAll * board_->settings.tick_rate())));
   int snapshots = 0;
   for (Viewer& viewer : viewers_) {
     if (viewer.in_step) {
       if (ticked) SendDiff(viewer, whole_diff);
-    } else if (now >= viewer.next_snapshot && snapshots++ < kSnapshotsPerTick) {
+    } else if (now >= viewer.next_snapshot && snapshots++ < snapshot_budget) {
       if (viewer.greeting != nullptr) Greet(viewer);
       if (viewer.waits_for_next) {
         viewer.next_snapshot = kNever;
