@@ -9,7 +9,7 @@ from statistics import median
 from tools.bench.cost import Comparison, Work, colyseus_is_available, compare
 from tools.bench.crowding import churn, misbehave
 from tools.bench.plot import plot
-from tools.bench.programs import BUILD, Load, Server, raise_descriptor_limit
+from tools.bench.programs import BUILD, Load, Server, raise_descriptor_limit, send_floor
 
 USUAL = Work(players=1008, rate=20)
 
@@ -22,7 +22,7 @@ def row(what: str, value: float, limit: float | None = None) -> None:
 
 
 def soundness(runs: Comparison) -> None:
-    for key in ("players_lost", "desyncs", "ticks_missed"):
+    for key in ("players_lost", "players_failed", "desyncs", "ticks_missed"):
         row(key, runs.total(key), 0)
 
 
@@ -43,13 +43,15 @@ def cost(runs: int) -> None:
 
 
 def scale(runs: int) -> None:
-    """1,008 to 10,000 players, 16 to a match, 10 Hz"""
-    players = [1008, 3200, 10000]
+    """Up to 10,000 players, or 80% of what send_floor serves on a core; 16 to a match, 10 Hz"""
+    floor_us = median(send_floor(10000, 10, 2) for _ in range(runs))
+    row("send_floor with 10,000 players, us", floor_us)
+    players = [1008, 3008, min(10000, int(0.8 * 1e6 / floor_us / 10))]
     results = [compare(Work(count, rate=10), runs) for count in players]
     for count, result in zip(players, results):
         row(f"{count} players: CPU per player and tick, us", result.cpu_us)
     most = results[-1]
-    row("cost at 10,000 over cost at 1,008", most.cpu_us / results[0].cpu_us, 1)
+    row(f"cost at {players[-1]} over cost at 1008", most.cpu_us / results[0].cpu_us, 1)
     row(
         "p99 tick gap, in periods",
         median(c.load["tick_gap_ms"]["p99"] for c in most.kakomi) / 100,

@@ -19,7 +19,6 @@ class Work:
     rate: int
     seats: int = 16
     map: str = "128x128"
-    brain: str = "squares"
 
 
 @dataclass
@@ -39,7 +38,15 @@ def measure_kakomi(work: Work, *server_flags: str) -> Cost:
         idle_bytes = server.resident_bytes()
         # Past the joins and the countdown, and long enough for the first captures.
         warm_up = 7 + work.players / 1000
-        load = Load(server, work.players, warm_up + WINDOW_SECONDS + 1, f"--brain={work.brain}")
+        # One thread of the generator follows about 50,000 diffs a second.
+        threads = 1 if work.players * work.rate <= 40000 else 2
+        load = Load(
+            server,
+            work.players,
+            warm_up + WINDOW_SECONDS + 1,
+            "--brain=squares",
+            f"--threads={threads}",
+        )
         time.sleep(warm_up)
         sent, cpu, began = (
             server.metric("kakomi_sent_bytes_total"),
