@@ -1,6 +1,7 @@
-# docker compose up                        the server, with bots, on http://localhost:8080
-# docker compose --profile load up         and 200 players for ten minutes
-# docker compose --profile monitoring up   and Grafana on :3000, Prometheus on :9090
+# docker compose up                           the server, with bots, on http://localhost:8080
+# docker compose --profile load up            and 200 players for ten minutes
+# docker compose --profile monitoring up      and Grafana on :3000, Prometheus on :9090
+# docker compose up fleet-1 fleet-2 fleet-3   a fleet instead, on http://127.0.0.1:8081
 
 name: kakomi
 
@@ -19,6 +20,27 @@ x-kakomi: &kakomi
     dockerfile: docker/Dockerfile
   ulimits:
     nofile: {soft: 65536, hard: 65536}
+
+x-fleet-server: &fleet-server
+  <<: *kakomi
+  profiles: [fleet]
+  networks: [fleet-entry, fleet]
+  depends_on:
+    fleet-secret: {condition: service_completed_successfully}
+    redis: {condition: service_healthy}
+  restart: unless-stopped
+  stop_grace_period: 45s
+
+x-fleet-settings: &fleet-settings
+  KAKOMI_BOTS: ${KAKOMI_BOTS:-6}
+  KAKOMI_RULES: ${KAKOMI_RULES:-loop}
+  KAKOMI_DRAIN_SECONDS: 30
+  KAKOMI_REDIS: redis://redis
+  KAKOMI_FLEET_LISTEN: 0.0.0.0:7778
+  KAKOMI_FLEET_SECRET_FILE: /run/fleet/secret
+  KAKOMI_ALLOW_ORIGIN: http://localhost:8081,http://localhost:8082,http://localhost:8083
+  # The ports are published on loopback alone, so all players come from one gateway address.
+  KAKOMI_EXEMPT_NETWORK: 0.0.0.0/0
 
 services:
   server:
@@ -47,6 +69,68 @@ services:
     healthcheck: {disable: true}
     depends_on:
       server: {condition: service_healthy}
+
+  fleet-1:
+    <<: *fleet-server
+    environment:
+      <<: *fleet-settings
+      KAKOMI_ADVERTISE: game=127.0.0.1:7781,http=127.0.0.1:8081,fleet=fleet-1:7778
+    ports: ["127.0.0.1:7781:7777", "127.0.0.1:8081:8080"]
+    volumes: ["fleet-1:/var/lib/kakomi", "fleet-secret:/run/fleet:ro"]
+
+  fleet-2:
+    <<: *fleet-server
+    environment:
+      <<: *fleet-settings
+      KAKOMI_ADVERTISE: game=127.0.0.1:7782,http=127.0.0.1:8082,fleet=fleet-2:7778
+    ports: ["127.0.0.1:7782:7777", "127.0.0.1:8082:8080"]
+    volumes: ["fleet-2:/var/lib/kakomi", "fleet-secret:/run/fleet:ro"]
+
+  fleet-3:
+    <<: *fleet-server
+    environment:
+      <<: *fleet-settings
+      KAKOMI_ADVERTISE: game=127.0.0.1:7783,http=127.0.0.1:8083,fleet=fleet-3:7778
+    ports: ["127.0.0.1:7783:7777", "127.0.0.1:8083:8080"]
+    volumes: ["fleet-3:/var/lib/kakomi", "fleet-secret:/run/fleet:ro"]
+
+  fleet-secret:
+    <<: *kakomi
+    profiles: [fleet]
+    entrypoint: [sh, -c]
+    command:
+      - umask 077; test -s secret || head -c 32 /dev/urandom | base64 >secret
+    # A new volume takes the owner of its mount point, and this is the one that the user owns.
+    working_dir: /var/lib/kakomi
+    volumes:
+      - fleet-secret:/var/lib/kakomi
+    network_mode: none
+    healthcheck: {disable: true}
+
+  fleet-load:
+    <<: *kakomi
+    profiles: [fleet-load]
+    entrypoint: [kakomi-sim, load, --server, "127.0.0.1:7781"]
+    command: [--players, "${LOAD_PLAYERS:-200}", --seconds, "${LOAD_SECONDS:-600}"]
+    # Redirects lead to the host's loopback.
+    network_mode: host
+    healthcheck: {disable: true}
+
+  redis:
+    <<: *locked-down
+    profiles: [fleet]
+    image: docker.io/library/redis:7.2
+    user: redis
+    # It has no password, since only the fleet's servers share its network.
+    command: [redis-server, --appendonly, "yes", --protected-mode, "no"]
+    networks: [fleet]
+    volumes:
+      - redis:/data
+    healthcheck:
+      test: [CMD, redis-cli, -e, ping]
+      interval: 2s
+      start_period: 60s
+    restart: unless-stopped
 
   prometheus:
     <<: *locked-down
@@ -89,8 +173,16 @@ networks:
     ipam:
       config:
         - subnet: ${LOAD_SUBNET:-10.213.77.0/24}
+  fleet:
+    internal: true
+  fleet-entry:
 
 volumes:
   data:
+  fleet-1:
+  fleet-2:
+  fleet-3:
+  fleet-secret:
   grafana:
   prometheus:
+  redis:
