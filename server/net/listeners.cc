@@ -31,9 +31,11 @@ constexpr int kUnsentBytes = 16 * 1024;
 constexpr size_t kHttpWorkers = 2;
 constexpr int kMaxWaitingRequests = 64;
 
-class Port {
+}  // namespace
+
+class ListeningPort {
  public:
-  Port(asio::io_context& context, Doorway doorway)
+  ListeningPort(asio::io_context& context, Doorway doorway)
       : context_(context),
         acceptor_(context),
         pause_(context.get_executor()),
@@ -131,8 +133,6 @@ class Port {
   TokenBucket warnings_;
 };
 
-}  // namespace
-
 struct Listeners::State {
   bool Offload(std::function<void()> task) {
     if (waiting_requests >= kMaxWaitingRequests) return false;
@@ -148,7 +148,7 @@ struct Listeners::State {
   Limits limits;
   NetworkPolicy policy;
   asio::io_context context{1};
-  std::list<Port> ports;
+  std::list<ListeningPort> ports;
   std::atomic<int> waiting_requests = 0;
   asio::thread_pool workers{kHttpWorkers};
   std::thread thread;
@@ -176,7 +176,7 @@ absl::StatusOr<HostPort> Listeners::Listen(PortKind kind, const HostPort& where,
 }
 
 void Listeners::Start() {
-  for (Port& port : state_->ports) port.AwaitConnection();
+  for (ListeningPort& port : state_->ports) port.AwaitConnection();
   state_->thread = std::thread([this] {
     pthread_setname_np(pthread_self(), "listeners");
     state_->context.run();
@@ -186,7 +186,7 @@ void Listeners::Start() {
 void Listeners::Stop() {
   state_->context.stop();
   if (state_->thread.joinable()) state_->thread.join();
-  for (Port& port : state_->ports) port.Close();
+  for (ListeningPort& port : state_->ports) port.Close();
   state_->workers.join();
 }
 
