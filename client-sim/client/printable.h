@@ -4,11 +4,15 @@
 
 #include <string>
 
+#include "kakomi/map/printable.h"
+
 namespace kakomi::client {
 
-// Makes a stranger's text safe for a terminal. Bad UTF-8, control characters, and those that break
-// lines or reorder text each become U+FFFD.
-std::string Printable(absl::string_view text);
-std::u32string PrintableCodePoints(absl::string_view text);
+// On a screen, the replacement character shows where a stranger's text was unsafe.
+inline std::string Printable(absl::string_view text) { return kakomi::Printable(text, U'\ufffd'); }
+
+inline std::u32string PrintableCodePoints(absl::string_view text) {
+  return kakomi::PrintableCodePoints(text, U'\ufffd');
+}
 
 }  // namespace kakomi::client

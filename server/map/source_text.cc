@@ -5,16 +5,11 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cerrno>
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
-#include <system_error>
 #include <utility>
 
 #include "kakomi/map/map_data.h"
+#include "kakomi/map/small_file.h"
 
 namespace kakomi {
 namespace {
@@ -80,22 +75,6 @@ void TidyInPlace(std::string& text) {
   if (!text.empty() && text.back() == kDosEndOfFile) text.pop_back();
 }
 
-// The bytes in the first character of `text`, or 0 if that is malformed or a control character.
-size_t PrintableLength(absl::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) return absl::ascii_isprint(lead) ? 1 : 0;
-  const auto length = static_cast<size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  uint32_t code = lead & (0x7f >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3f);
-  }
-  constexpr std::array<uint32_t, 3> kLeast = {0xa0, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code < 0xe000;
-  return code >= kLeast[length - 2] && code <= 0x10ffff && !surrogate ? length : 0;
-}
-
 }  // namespace
 
 SourceText::SourceText(absl::string_view name, std::string bytes)
@@ -104,26 +83,9 @@ SourceText::SourceText(absl::string_view name, std::string bytes)
 }
 
 absl::StatusOr<SourceText> SourceText::Load(const std::string& path) {
-  const SourceText empty(path, "");
-  const auto unreadable = [&] { return empty.Error(0, std::generic_category().message(errno)); };
-  const auto too_big = [&] {
-    return empty.Error(0, "the file is past the limit of ", kMaxMapFileBytes >> 20, " MiB");
-  };
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return unreadable();
-  std::string bytes;
-  std::error_code no_size;  // A pipe has none.
-  if (const uintmax_t size = std::filesystem::file_size(path, no_size); !no_size) {
-    if (size > kMaxMapFileBytes) return too_big();
-    bytes.reserve(size);
-  }
-  std::array<char, 16384> block{};
-  while (file.read(block.data(), block.size()) || file.gcount() > 0) {
-    if (bytes.size() + file.gcount() > kMaxMapFileBytes) return too_big();
-    bytes.append(block.data(), file.gcount());
-  }
-  if (file.bad()) return unreadable();
-  return SourceText(path, std::move(bytes));
+  absl::StatusOr<std::string> bytes = ReadSmallFile(path, kMaxMapFileBytes);
+  if (!bytes.ok()) return absl::InvalidArgumentError(bytes.status().message());
+  return SourceText(path, *std::move(bytes));
 }
 
 int SourceText::LineAt(size_t offset) const {
@@ -155,22 +117,6 @@ std::vector<absl::string_view> LineReader::Words(size_t most) const {
     words.push_back(word);
   }
   return words;
-}
-
-std::string Printable(absl::string_view text) {
-  std::string printable;
-  while (!text.empty()) {
-    const size_t length = PrintableLength(text);
-    absl::StrAppend(&printable, length > 0 ? text.substr(0, length) : "?");
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return printable;
-}
-
-std::string Quoted(absl::string_view text) {
-  constexpr size_t kLongest = 60;
-  return absl::StrCat("\"", Printable(text.substr(0, kLongest)),
-                      text.size() > kLongest ? "...\"" : "\"");
 }
 
 }  // namespace kakomi

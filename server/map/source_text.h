@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "kakomi/map/printable.h"
+
 namespace kakomi {
 
 // A text file as UTF-8 with plain line feeds, however it was saved, and its name for errors.
@@ -57,10 +59,5 @@ class LineReader {
   absl::string_view line_;
   int number_ = 0;
 };
-
-// Valid UTF-8 with no control characters: each offending byte becomes "?".
-std::string Printable(absl::string_view text);
-// Printable, cut to a length that suits a message, and in quotes.
-std::string Quoted(absl::string_view text);
 
 }  // namespace kakomi

@@ -13,11 +13,10 @@
 #include <openssl/pem.h>
 
 #include <algorithm>
-#include <fstream>
 #include <memory>
-#include <sstream>
 
 #include "kakomi/grid/check.h"
+#include "kakomi/map/small_file.h"
 #include "kakomi/match/names.h"
 #include "kakomi/match/secrets.h"
 
@@ -112,11 +111,9 @@ std::string MintAccessToken(const AccessClaims& claims, const std::string& secre
 }
 
 absl::StatusOr<std::string> ReadSecretFile(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return absl::ErrnoToStatus(errno, path);
-  std::ostringstream contents;
-  contents << file.rdbuf();
-  std::string secret = contents.str();
+  absl::StatusOr<std::string> contents = ReadSmallFile(path);
+  if (!contents.ok()) return contents;
+  std::string secret = *std::move(contents);
   if (secret.starts_with("\xef\xbb\xbf")) secret.erase(0, 3);
   absl::StripAsciiWhitespace(&secret);
   if (secret.size() < kMinSecretBytes) {

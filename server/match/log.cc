@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 
 namespace kakomi {
 namespace {

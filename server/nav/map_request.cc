@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "kakomi/map/coordinate.h"
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 
 namespace kakomi {
 

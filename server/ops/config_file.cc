@@ -3,10 +3,9 @@
 #include <absl/strings/str_cat.h>
 #include <toml++/toml.h>
 
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
 #include <sstream>
+
+#include "kakomi/map/small_file.h"
 
 namespace kakomi {
 namespace {
@@ -43,14 +42,11 @@ struct TomlValueWriter {
 }  // namespace
 
 absl::StatusOr<std::vector<ConfigEntry>> ReadConfigFile(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return absl::NotFoundError(absl::ErrnoToStatus(errno, path).message());
-  if (std::filesystem::is_directory(path)) return absl::NotFoundError(path + ": is a folder");
-  std::ostringstream text;
-  text << file.rdbuf();
+  const absl::StatusOr<std::string> text = ReadSmallFile(path);
+  if (!text.ok()) return text.status();
   toml::table table;
   try {
-    table = toml::parse(text.str());
+    table = toml::parse(*text);
   } catch (const toml::parse_error& error) {
     return absl::DataLossError(
         absl::StrCat(path, ":", error.source().begin.line, ": ", std::string(error.description())));

@@ -13,7 +13,7 @@
 #include "kakomi/exec/bot_messages.h"
 #include "kakomi/exec/bot_process.h"
 #include "kakomi/grid/check.h"
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 
 namespace kakomi {
 namespace {

@@ -12,7 +12,7 @@
 #include <system_error>
 #include <utility>
 
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 
 namespace kakomi {
 namespace {

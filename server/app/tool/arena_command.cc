@@ -9,7 +9,7 @@
 
 #include "kakomi/grid/check.h"
 #include "kakomi/map/built_in_maps.h"
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 #include "kakomi/nav/load_arena.h"
 #include "kakomi/tool/arena_report.h"
 #include "kakomi/tool/arena_series.h"

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 
 namespace kakomi {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "kakomi/grid/check.h"
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 #include "kakomi/store/disk.h"
 #include "kakomi/store/replay_writer.h"
 

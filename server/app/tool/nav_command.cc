@@ -10,7 +10,7 @@
 #include <memory>
 
 #include "kakomi/grid/check.h"
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 #include "kakomi/nav/level.h"
 #include "kakomi/nav/path_finder.h"
 #include "kakomi/tool/nav_export.h"

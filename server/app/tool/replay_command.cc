@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "kakomi/grid/check.h"
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 #include "kakomi/store/replay_reader.h"
 #include "kakomi/tool/replay_svg.h"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 
 namespace kakomi {
 namespace {

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <memory>
 
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 #include "kakomi/match/access_token.h"
 #include "kakomi/match/names.h"
 
