@@ -13,7 +13,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(proto)
 # Each folder may use only those before it.
-foreach(folder grid rules map nav sync bots match store net ops app)
+foreach(folder grid rules map nav sync bots match store net fleet ops app)
   add_subdirectory(server/${folder})
 endforeach()
 add_subdirectory(client-sim)

@@ -44,6 +44,7 @@ file(READ packages.txt package_list)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS packages.txt)
 string(REGEX MATCH "\\[build\\][^[]*" build_section "${package_list}")
 string(REGEX MATCHALL "[^\n]+-dev" dev_packages "${build_section}")
+list(APPEND dev_packages pkgconf)
 list(JOIN dev_packages ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS)
 
 include(CPack)

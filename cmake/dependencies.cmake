@@ -15,5 +15,8 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
+
 set(CURSES_NEED_WIDE ON)
 find_package(Curses REQUIRED)

@@ -10,6 +10,8 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kakomi RENAME cop
 install(DIRECTORY proto examples/bots examples/maps DESTINATION ${CMAKE_INSTALL_DATADIR}/kakomi
         COMPONENT programs
         PATTERN CMakeLists.txt EXCLUDE
+        PATTERN buf.yaml EXCLUDE
+        PATTERN image.binpb EXCLUDE
         PATTERN __pycache__ EXCLUDE)
 
 get_property(libraries GLOBAL PROPERTY KAKOMI_LIBRARIES)
@@ -32,7 +34,7 @@ list(TRANSFORM dependencies REPLACE "find_package\\((.*) REQUIRED" "find_depende
 list(JOIN dependencies "\n" dependencies)
 configure_file(cmake/KakomiConfig.cmake.in package/KakomiConfig.cmake @ONLY)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/KakomiConfigVersion.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Kakomi)
 install(EXPORT KakomiTargets NAMESPACE Kakomi:: DESTINATION ${package_folder} COMPONENT libraries)

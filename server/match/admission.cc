@@ -104,8 +104,13 @@ OrRefusal<Passage> RouteSpectator(const v1::Spectate& spectate, const AccessClai
   return RouteTo(*room, {});
 }
 
-OrRefusal<Passage> RouteReplay(const v1::WatchReplay& watch, const Peer& peer, Shard& shard) {
+OrRefusal<Passage> RouteReplay(const v1::WatchReplay& watch, const AccessClaims& claims,
+                               const Peer& peer, Shard& shard) {
   Hub& hub = shard.hub();
+  if (!claims.room.empty() && !watch.code().empty() &&
+      NormalRoomCode(watch.code()) != claims.room) {
+    return ForAnotherRoom();
+  }
   if (!hub.open_replay) return Refusal{v1::ERROR_CODE_NOT_FOUND, "This server keeps no replays."};
   if (!watch.code().empty() && !hub.gate.MayGuessCode(peer, shard.environment().Now())) {
     return TooManyWrongCodes();
@@ -121,18 +126,22 @@ const std::string& AccessTokenOf(const v1::ClientMessage& request) {
 
 }  // namespace
 
-OrRefusal<Passage> RouteRequest(const v1::ClientMessage& request, const Peer& peer, Shard& shard) {
-  if (request.has_resume()) return RouteResume(request.resume(), shard);
+OrRefusal<AccessClaims> VetRequest(const v1::ClientMessage& request, const Peer& peer,
+                                   Shard& shard) {
+  if (request.has_resume()) return AccessClaims{};
   if (!shard.hub().gate.TakeJoin(peer, shard.environment().Now())) {
     return Refusal{v1::ERROR_CODE_RATE_LIMITED, "Too many joins from your address. Wait a little."};
   }
-  const OrRefusal<AccessClaims> authenticated = Authenticate(AccessTokenOf(request), shard);
-  if (const auto* refusal = std::get_if<Refusal>(&authenticated)) return *refusal;
-  const auto& claims = std::get<AccessClaims>(authenticated);
+  return Authenticate(AccessTokenOf(request), shard);
+}
+
+OrRefusal<Passage> RouteRequest(const v1::ClientMessage& request, const AccessClaims& claims,
+                                const Peer& peer, Shard& shard) {
+  if (request.has_resume()) return RouteResume(request.resume(), shard);
   if (request.has_join()) return RouteJoin(request.join(), claims, peer, shard);
   if (auto refusal = shard.hub().lobby.CheckRoomForWatcher()) return *std::move(refusal);
   if (request.has_spectate()) return RouteSpectator(request.spectate(), claims, peer, shard);
-  return RouteReplay(request.watch_replay(), peer, shard);
+  return RouteReplay(request.watch_replay(), claims, peer, shard);
 }
 
 }  // namespace kakomi

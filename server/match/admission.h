@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "kakomi/match/access_token.h"
 #include "kakomi/match/gate.h"
 #include "kakomi/match/lobby.h"
 #include "kakomi/match/venue.h"
@@ -15,8 +18,17 @@ struct Passage {
   Admission admission;
 };
 
-// `request` is a Join, Resume, Spectate or WatchReplay. A player's route holds a reservation, so it
-// must be followed.
-OrRefusal<Passage> RouteRequest(const v1::ClientMessage& request, const Peer& peer, Shard& shard);
+// Checks the rate of joins and the access token. `request` is a Join, Resume, Spectate or
+// WatchReplay.
+OrRefusal<AccessClaims> VetRequest(const v1::ClientMessage& request, const Peer& peer,
+                                   Shard& shard);
+
+// In a fleet, what to ask the directory before the request is routed here, if anything.
+std::optional<Inquiry> InquiryFor(const v1::ClientMessage& request, const AccessClaims& claims,
+                                  const Peer& peer, bool redirected, Shard& shard);
+
+// A player's route holds a reservation, so it must be followed.
+OrRefusal<Passage> RouteRequest(const v1::ClientMessage& request, const AccessClaims& claims,
+                                const Peer& peer, Shard& shard);
 
 }  // namespace kakomi

@@ -14,7 +14,7 @@ namespace kakomi {
 namespace {
 
 constexpr int kHeartbeatsOfSilence = 3;
-constexpr int kMaxListedMatches = 100;
+constexpr size_t kMaxListedMatches = 100;
 // Messages may come in a burst of this many seconds' worth, as they do after a hiccup on the way.
 constexpr int kMessageBurstSeconds = 3;
 
@@ -141,6 +141,7 @@ void Connection::Greet(const v1::Hello& hello) {
   }
   state_ = State::kGreeted;
   deflate_ = hello.deflate();
+  redirected_ = hello.redirects() > 0;
   Send(WelcomeTo(shard_->hub()));
 }
 
@@ -149,18 +150,21 @@ void Connection::ListMatches() {
   for (int i = 0; i < 9; ++i) {
     messages_.Spend(heard_, shard_->hub().limits.messages_per_second, std::chrono::seconds(1));
   }
-  v1::ServerMessage reply;
-  v1::MatchList& list = *reply.mutable_match_list();
-  for (RunningMatch& match : shard_->hub().lobby.Matches()) {
-    if (match.code.empty() && list.matches_size() < kMaxListedMatches) {
-      *list.add_matches() = std::move(match.summary);
-    }
+  const Lobby& lobby = shard_->hub().lobby;
+  std::vector<v1::MatchSummary> matches;
+  if (lobby.directory() != nullptr) matches = lobby.directory()->BusiestElsewhere();
+  for (RunningMatch& match : lobby.Matches()) {
+    if (match.code.empty()) matches.push_back(std::move(match.summary));
   }
+  std::stable_sort(matches.begin(), matches.end(), HasMorePeople);
+  matches.resize(std::min(matches.size(), kMaxListedMatches));
+  v1::ServerMessage reply;
+  reply.mutable_match_list()->mutable_matches()->Add(matches.begin(), matches.end());
   Send(reply);
 }
 
 void Connection::Request(const v1::ClientMessage& request) {
-  if (state_ == State::kVisiting) {
+  if (state_ != State::kGreeted) {
     return SendError({v1::ERROR_CODE_BAD_MESSAGE, "Leave this match before you ask for another."});
   }
   if (past_limits_ && !request.has_resume()) {
@@ -171,7 +175,32 @@ void Connection::Request(const v1::ClientMessage& request) {
   }
   guessed_ = request.join().has_code() || request.spectate().has_code() ||
              !request.watch_replay().code().empty();
-  OrRefusal<Passage> routed = RouteRequest(request, peer_, *shard_);
+  const OrRefusal<AccessClaims> vetted = VetRequest(request, peer_, *shard_);
+  if (const auto* refusal = std::get_if<Refusal>(&vetted)) return Refuse(*refusal);
+  const auto& claims = std::get<AccessClaims>(vetted);
+  std::optional<Inquiry> inquiry = InquiryFor(request, claims, peer_, redirected_, *shard_);
+  inquiry ? Ask(*std::move(inquiry), request, claims) : Route(request, claims);
+}
+
+void Connection::Ask(Inquiry inquiry, const v1::ClientMessage& request,
+                     const AccessClaims& claims) {
+  state_ = State::kAsking;
+  client_ = shard_->courier().Register(*this);
+  const auto answer = [&environment = shard_->environment(), client = client_, request,
+                       claims](const std::optional<Refusal>& refusal) {
+    environment.Post(ShardOf(client), [=](Shard& shard) {
+      Connection* asker = shard.courier().Find(client);
+      if (asker == nullptr) return;
+      if (refusal) return asker->Dismissed(*refusal);
+      asker->EndVisit(/*for_good=*/false);
+      asker->Route(request, claims);
+    });
+  };
+  shard_->hub().lobby.directory()->Locate(std::move(inquiry), answer);
+}
+
+void Connection::Route(const v1::ClientMessage& request, const AccessClaims& claims) {
+  OrRefusal<Passage> routed = RouteRequest(request, claims, peer_, *shard_);
   if (const auto* refusal = std::get_if<Refusal>(&routed)) return Refuse(*refusal);
 
   Passage& route = std::get<Passage>(routed);
@@ -209,9 +238,9 @@ void Connection::BeginVisit(Passage route) {
 // A lost connection may be found within its venue's tick, so the venue hears of it by post even on
 // the same shard.
 void Connection::EndVisit(bool for_good) {
-  if (state_ != State::kVisiting) return;
-  state_ = State::kGreeted;
+  if (state_ != State::kAsking && state_ != State::kVisiting) return;
   shard_->courier().Unregister(client_);
+  if (std::exchange(state_, State::kGreeted) == State::kAsking) return;
   if (for_good && venue_shard_ == shard_->index()) return shard_->Detach(venue_, client_, true);
   shard_->environment().Post(venue_shard_,
                              [venue = venue_, client = client_, for_good](Shard& there) {
@@ -222,6 +251,9 @@ void Connection::EndVisit(bool for_good) {
 void Connection::Forward(const v1::ClientMessage& message) {
   if (state_ != State::kVisiting) return;
   if (venue_shard_ == shard_->index()) return shard_->Handle(venue_, client_, message, heard_);
+  if (message.has_turn()) {
+    return shard_->courier().ForwardTurn(venue_shard_, venue_, client_, message.turn(), heard_);
+  }
   shard_->environment().Post(
       venue_shard_, [venue = venue_, client = client_, message, received = heard_](Shard& there) {
         there.Handle(venue, client, message, received);
@@ -282,6 +314,7 @@ void Connection::SendError(const Refusal& refusal) {
   message.mutable_error()->set_code(refusal.code);
   message.mutable_error()->set_message(refusal.message);
   message.mutable_error()->set_fatal(refusal.fatal);
+  if (refusal.redirect != nullptr) *message.mutable_error()->mutable_redirect() = *refusal.redirect;
   if (!refusal.fatal) return Send(message);
   std::string frame;
   AppendFrame(message, frame);
@@ -299,8 +332,8 @@ void Connection::Refuse(const Refusal& refusal) {
 void Connection::Dismissed(const Refusal& reason) {
   state_ = State::kGreeted;
   shard_->courier().Unregister(client_);
-  if (reason.fatal) return Fail(Disconnect::kEvicted, reason.code, reason.message);
-  Refuse(reason);
+  if (!reason.fatal) return Refuse(reason);
+  FailWith(reason.redirect == nullptr ? Disconnect::kEvicted : Disconnect::kRedirected, reason);
 }
 
 void Connection::CheckDeadlines(Instant now) {
@@ -326,9 +359,13 @@ void Connection::ShutDown() {
 }
 
 void Connection::Fail(Disconnect reason, v1::ErrorCode code, std::string message) {
+  FailWith(reason, {code, std::move(message), /*fatal=*/true});
+}
+
+void Connection::FailWith(Disconnect reason, const Refusal& refusal) {
   if (!is_open()) return;
-  LogDebug(absl::StrCat("closing a connection from ", peer_.address, ": ", message));
-  SendError({code, std::move(message), /*fatal=*/true});
+  LogDebug(absl::StrCat("closing a connection from ", peer_.address, ": ", refusal.message));
+  SendError(refusal);
   End(reason);
   link_.Close();
 }

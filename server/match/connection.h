@@ -17,6 +17,8 @@ namespace kakomi {
 //
 //   new --Hello--> greeted --Join, Resume, Spectate--> visiting --Leave, or dismissed--> greeted
 //
+// In a fleet it may be asking in between, while the directory finds the request's server.
+//
 // Its link owns it, and calls it on its shard's thread.
 class Connection {
  public:
@@ -45,7 +47,7 @@ class Connection {
  private:
   friend class Shard;
 
-  enum class State : uint8_t { kUnopened, kNew, kGreeted, kVisiting, kMoving, kClosed };
+  enum class State : uint8_t { kUnopened, kNew, kGreeted, kAsking, kVisiting, kMoving, kClosed };
 
   // What waits while the link moves to the shard of its room.
   struct Luggage {
@@ -57,6 +59,8 @@ class Connection {
   void Dispatch(const v1::ClientMessage& message);
   void Greet(const v1::Hello& hello);
   void Request(const v1::ClientMessage& request);
+  void Ask(Inquiry inquiry, const v1::ClientMessage& request, const AccessClaims& claims);
+  void Route(const v1::ClientMessage& request, const AccessClaims& claims);
   void BeginVisit(Passage route);
   void EndVisit(bool for_good);
   void Forward(const v1::ClientMessage& message);
@@ -66,12 +70,14 @@ class Connection {
   void SendError(const Refusal& refusal);
   void Refuse(const Refusal& refusal);
   bool AdmitNotice(size_t bytes);
+  void FailWith(Disconnect reason, const Refusal& refusal);
   void End(Disconnect reason);
 
   Link& link_;
   Shard* shard_ = nullptr;
   State state_ = State::kUnopened;
   bool deflate_ = false;
+  bool redirected_ = false;
   bool past_limits_ = false;
   bool behind_ = false;   // It has missed diffs, and needs a snapshot.
   bool guessed_ = false;  // Its latest request had a room code.

@@ -3,7 +3,9 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/string_view.h>
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -29,6 +31,8 @@ class Courier {
 
   ClientId Register(Connection& connection);
   void Unregister(ClientId client) { connections_.erase(client); }
+  // Null once the client's visit has ended.
+  Connection* Find(ClientId client) const;
 
   void Send(ClientId client, Cargo cargo, absl::string_view frames);
   void SendShared(ClientId client, const SharedBytes& frames);
@@ -37,6 +41,10 @@ class Courier {
   void Dismiss(ClientId client, const Refusal& reason);
 
   void Flush();
+
+  // The other way: takes a client's turn to its venue on another shard.
+  void ForwardTurn(int shard, VenueId venue, ClientId client, const v1::Turn& turn,
+                   Instant received);
 
  private:
   struct Parcel {
@@ -47,10 +55,37 @@ class Courier {
     std::shared_ptr<const Refusal> dismissal;
   };
   struct Batch {
+    void Unload(Shard& there);
+
     std::vector<Parcel> parcels;
     std::string bytes;
+    std::atomic<bool> in_use = false;
+  };
+  struct TurnNote {
+    void Unload(Shard& there);
+
+    VenueId venue = 0;
+    ClientId client = kNoClient;
+    v1::ClientMessage message;
+    Instant received;
+    std::atomic<bool> in_use = false;
+  };
+  // What has crossed is used again, so that crossing allocates nothing. Things come back in the
+  // order in which they left, so the next in the ring is free if any is.
+  template <typename Thing>
+  struct Ring {
+    Thing& Take();
+
+    std::vector<std::unique_ptr<Thing>> things;
+    size_t next = 0;
+  };
+  struct Lane {
+    Batch* outbox = nullptr;
+    Ring<Batch> batches;
+    Ring<TurnNote> notes;
   };
 
+  Lane& LaneTo(int shard);
   void Route(Parcel parcel, absl::string_view frames);
   void Deliver(const Parcel& parcel, absl::string_view frames);
 
@@ -58,7 +93,7 @@ class Courier {
   Environment& environment_;
   uint64_t visits_ = 0;
   absl::flat_hash_map<ClientId, Connection*> connections_;
-  std::vector<Batch> outboxes_;  // By shard.
+  std::vector<Lane> lanes_;  // By shard.
 };
 
 }  // namespace kakomi

@@ -40,7 +40,8 @@ Lobby::Entry* Lobby::FullestOpenRoom() const {
   for (const auto& entry : entries_) {
     const Listing& listing = *entry->listing;
     const bool open = entry->reserved < SeatsOf(listing) && !listing.plan.is_private() &&
-                      !entry->outdated && (listing.takes_newcomers || any_will_do) &&
+                      !entry->outdated && !listing.released &&
+                      (listing.takes_newcomers || any_will_do) &&
                       !shards_[listing.shard].overloaded;
     if (open && (fullest == nullptr || appeal(*entry) > appeal(*fullest))) fullest = entry.get();
   }
@@ -77,24 +78,40 @@ Lobby::Entry& Lobby::List(RoomPlan plan, int shard) {
   by_id_[entry.listing->id()] = &entry;
   if (entry.listing->plan.is_private()) by_code_[entry.listing->plan.stored.code()] = &entry;
   ++shards_[shard].seats;
+  if (directory_ != nullptr) {
+    const RoomPlan& listed = entry.listing->plan;
+    directory_->Claim(RoomClaim(listed.stored.id()));
+    if (listed.is_private()) directory_->Claim(CodeClaim(listed.stored.code()));
+  }
   return entry;
+}
+
+int Lobby::LightestShard() const {
+  const auto lighter = [](const ShardLoad& a, const ShardLoad& b) {
+    return std::tie(a.overloaded, a.seats) < std::tie(b.overloaded, b.seats);
+  };
+  return static_cast<int>(std::min_element(shards_.begin(), shards_.end(), lighter) -
+                          shards_.begin());
+}
+
+std::string Lobby::NewCode(Environment& environment) {
+  const auto set_aside = directory_ == nullptr ? std::nullopt : directory_->TakeCode();
+  return set_aside ? *set_aside : NewRoomCode(environment);
 }
 
 OrRefusal<Lobby::Entry*> Lobby::Open(RoomPlan plan, Environment& environment) {
   if (auto refusal = CheckRoomForRoom()) return *std::move(refusal);
   plan.stored.set_id(NewRandomNumber(environment));
-  while (by_code_.contains(plan.stored.code())) plan.stored.set_code(NewRoomCode(environment));
-  const auto lighter = [](const ShardLoad& a, const ShardLoad& b) {
-    return std::tie(a.overloaded, a.seats) < std::tie(b.overloaded, b.seats);
-  };
-  const auto shard = std::min_element(shards_.begin(), shards_.end(), lighter);
-  return &List(std::move(plan), static_cast<int>(shard - shards_.begin()));
+  while (by_code_.contains(plan.stored.code())) plan.stored.set_code(NewCode(environment));
+  return &List(std::move(plan), LightestShard());
 }
 
 Reservation Lobby::Reserve(Entry& entry, const std::string& subject) {
   ++entry.reserved;
   ++shards_[entry.listing->shard].seats;
+  if (directory_ != nullptr) directory_->NoteLoadChanged();
   if (subject.empty()) return {entry.listing};
+  if (directory_ != nullptr) directory_->Claim(SubjectClaim(subject));
   ++entry.subjects[subject];
   const Entry* former = std::exchange(by_subject_[subject], &entry);
   return {entry.listing, former == nullptr || former == &entry ? nullptr : former->listing};
@@ -130,7 +147,7 @@ OrRefusal<Reservation> Lobby::JoinByCode(const std::string& code, const std::str
 
 OrRefusal<Reservation> Lobby::Host(RoomPlan plan, const std::string& subject,
                                    Environment& environment) {
-  plan.stored.set_code(NewRoomCode(environment));
+  plan.stored.set_code(NewCode(environment));
   const std::lock_guard lock(mutex_);
   const OrRefusal<Entry*> opened = Open(std::move(plan), environment);
   if (const auto* refusal = std::get_if<Refusal>(&opened)) return *refusal;
@@ -138,7 +155,7 @@ OrRefusal<Reservation> Lobby::Host(RoomPlan plan, const std::string& subject,
 }
 
 OrRefusal<ListingPtr> Lobby::OpenForGuests(RoomPlan plan, Environment& environment) {
-  plan.stored.set_code(NewRoomCode(environment));
+  plan.stored.set_code(NewCode(environment));
   const std::lock_guard lock(mutex_);
   const OrRefusal<Entry*> opened = Open(std::move(plan), environment);
   if (const auto* refusal = std::get_if<Refusal>(&opened)) return *refusal;
@@ -149,7 +166,7 @@ OrRefusal<ListingPtr> Lobby::RoomToWatch(Environment& environment) {
   const std::lock_guard lock(mutex_);
   const Entry* busiest = nullptr;
   for (const auto& entry : entries_) {
-    if (entry->listing->plan.is_private() || entry->outdated) continue;
+    if (entry->listing->plan.is_private() || entry->outdated || entry->listing->released) continue;
     if (busiest == nullptr || entry->reserved > busiest->reserved) busiest = entry.get();
   }
   if (busiest != nullptr) return busiest->listing;
@@ -159,6 +176,16 @@ OrRefusal<ListingPtr> Lobby::RoomToWatch(Environment& environment) {
   const OrRefusal<Entry*> opened = Open(catalog_.PublicPlan(), environment);
   if (const auto* refusal = std::get_if<Refusal>(&opened)) return *refusal;
   return std::get<Entry*>(opened)->listing;
+}
+
+OrRefusal<int> Lobby::ShardForArrival(RoomId room, const std::string& code) const {
+  const std::lock_guard lock(mutex_);
+  if (auto refusal = CheckRoomForRoom()) return *std::move(refusal);
+  if (by_id_.contains(room) || by_code_.contains(code)) {
+    return Refusal{v1::ERROR_CODE_SERVER_FULL, "The server has a room with that id or code."};
+  }
+  const auto former = shards_of_departed_.find(room);
+  return former == shards_of_departed_.end() ? LightestShard() : former->second;
 }
 
 ListingPtr Lobby::Relist(RoomPlan plan, int shard, const std::vector<std::string>& subjects) {
@@ -194,6 +221,7 @@ bool Lobby::BelongsIn(RoomId room, const std::string& subject) const {
 void Lobby::SetMatchId(RoomId room, const std::string& match_id) {
   const std::lock_guard lock(mutex_);
   if (Entry* entry = Find(room)) entry->match_id = match_id;
+  if (directory_ != nullptr) directory_->Claim(MatchClaim(match_id));
 }
 
 void Lobby::Erase(Entry& entry) {
@@ -201,6 +229,7 @@ void Lobby::Erase(Entry& entry) {
     if (ValueOrNull(by_subject_, held.first) == &entry) by_subject_.erase(held.first);
   }
   shards_[entry.listing->shard].seats -= entry.reserved + 1;
+  if (entry.listing->released) shards_of_departed_[entry.listing->id()] = entry.listing->shard;
   by_id_.erase(entry.listing->id());
   by_code_.erase(entry.listing->plan.stored.code());
   std::erase_if(entries_, [&](const auto& listed) { return listed.get() == &entry; });
@@ -263,10 +292,55 @@ std::vector<RunningMatch> Lobby::Matches() const {
                              settings.tick_rate());
   }
   lock.unlock();
-  const auto people = [](const RunningMatch& m) { return m.summary.players() - m.summary.bots(); };
-  std::stable_sort(matches.begin(), matches.end(),
-                   [&](const auto& a, const auto& b) { return people(a) > people(b); });
+  std::stable_sort(matches.begin(), matches.end(), [](const auto& a, const auto& b) {
+    return HasMorePeople(a.summary, b.summary);
+  });
   return matches;
+}
+
+std::vector<Occupancy> Lobby::Rooms() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Occupancy> rooms;
+  rooms.reserve(entries_.size());
+  for (const auto& entry : entries_) rooms.push_back({entry->listing, entry->reserved});
+  return rooms;
+}
+
+int Lobby::CountReleased() const {
+  const std::lock_guard lock(mutex_);
+  const auto is_released = [](const auto& entry) { return entry->listing->released.load(); };
+  return static_cast<int>(std::count_if(entries_.begin(), entries_.end(), is_released));
+}
+
+bool Lobby::HoldsSeat(const std::string& subject) const {
+  const std::lock_guard lock(mutex_);
+  return by_subject_.contains(subject);
+}
+
+Census Lobby::TakeCensus() const {
+  const std::lock_guard lock(mutex_);
+  Census census;
+  for (const auto& entry : entries_) census.people += entry->reserved;
+  if (const Entry* open = FullestOpenRoom())
+    census.open_seats = SeatsOf(*open->listing) - open->reserved;
+  return census;
+}
+
+std::vector<std::string> Lobby::Claims() const {
+  std::vector<std::string> claims;
+  std::vector<std::string> subjects;
+  std::unique_lock lock(mutex_);
+  for (const auto& entry : entries_) {
+    const Listing& listing = *entry->listing;
+    if (listing.released) continue;
+    claims.push_back(RoomClaim(listing.id()));
+    if (!entry->match_id.empty()) claims.push_back(MatchClaim(entry->match_id));
+    if (listing.plan.is_private()) claims.push_back(CodeClaim(listing.plan.stored.code()));
+    for (const auto& held : entry->subjects) subjects.push_back(held.first);
+  }
+  lock.unlock();
+  for (const std::string& subject : subjects) claims.push_back(SubjectClaim(subject));
+  return claims;
 }
 
 void Lobby::SetOverloaded(int shard, bool overloaded) {

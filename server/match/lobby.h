@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "kakomi/match/catalog.h"
+#include "kakomi/match/directory.h"
 #include "kakomi/match/secrets.h"
 
 namespace kakomi {
@@ -22,6 +23,7 @@ struct Listing {
 
   // The room writes these on every tick, without a lock.
   std::atomic<bool> takes_newcomers = true;
+  std::atomic<bool> released = false;                    // To a peer, which may be running it.
   std::atomic<v1::Phase> phase = v1::PHASE_UNSPECIFIED;  // Unspecified between matches.
   std::atomic<Tick> tick = 0;
   std::atomic<Tick> ticks_left = 0;
@@ -41,7 +43,27 @@ struct Reservation {
 
 struct RunningMatch {
   v1::MatchSummary summary;
-  std::string code;  // Empty if it is public.
+  std::string code;    // Empty if it is public.
+  std::string server;  // In a fleet, the URL of its server's HTTP port.
+};
+
+inline bool HasMorePeople(const v1::MatchSummary& a, const v1::MatchSummary& b) {
+  return a.players() - a.bots() > b.players() - b.bots();
+}
+
+struct Occupancy {
+  ListingPtr room;
+  uint32_t people = 0;
+};
+
+// Not so a public room with only bots and spectators.
+inline bool WouldBeMissed(const Occupancy& room) {
+  return room.people > 0 || room.room->plan.is_private();
+}
+
+struct Census {
+  uint32_t people = 0;
+  uint32_t open_seats = 0;  // Of the room that a quick match would join.
 };
 
 // Which rooms there are, on which shard, and how many seats are spoken for. All shards share it,
@@ -50,6 +72,11 @@ struct RunningMatch {
 class Lobby {
  public:
   Lobby(const Catalog& catalog, int shards, int max_rooms);
+
+  // Makes it one of a fleet's. Call it before the shards start.
+  void set_directory(Directory* directory) { directory_ = directory; }
+  // Null for a server on its own.
+  Directory* directory() const { return directory_; }
 
   // The fullest public room that has a seat, or a new one. A subject that has a seat gets its room.
   OrRefusal<Reservation> QuickMatch(const std::string& subject, Environment& environment);
@@ -60,7 +87,9 @@ class Lobby {
   OrRefusal<ListingPtr> OpenForGuests(RoomPlan plan, Environment& environment);
   // The public room with the most people, or a new one if bots would play in it.
   OrRefusal<ListingPtr> RoomToWatch(Environment& environment);
-  // Lists a room from before a restart, with its players' seats reserved.
+  // The shard that should take a room from a peer.
+  OrRefusal<int> ShardForArrival(RoomId room, const std::string& code) const;
+  // Lists a room from before a restart or from a peer, with its players' seats reserved.
   ListingPtr Relist(RoomPlan plan, int shard, const std::vector<std::string>& subjects);
 
   void Release(RoomId room, const std::string& subject);
@@ -77,6 +106,12 @@ class Lobby {
   ListingPtr FindMatch(const std::string& match_id) const;
   // Those with the most people first.
   std::vector<RunningMatch> Matches() const;
+  std::vector<Occupancy> Rooms() const;
+  int CountReleased() const;
+  bool HoldsSeat(const std::string& subject) const;
+  Census TakeCensus() const;
+  // All that the directory should lead here.
+  std::vector<std::string> Claims() const;
 
   // No new player, spectator or match from now on. Seats can still be resumed.
   void Drain() { draining_ = true; }
@@ -107,12 +142,15 @@ class Lobby {
   std::optional<Refusal> CheckSpareTime() const;
   std::optional<Refusal> CheckRoomForRoom() const;
   OrRefusal<Entry*> Open(RoomPlan plan, Environment& environment);
+  int LightestShard() const;
+  std::string NewCode(Environment& environment);
   Entry& List(RoomPlan plan, int shard);
   Reservation Reserve(Entry& entry, const std::string& subject);
   void Erase(Entry& entry);
 
   const Catalog& catalog_;
   const size_t max_rooms_;
+  Directory* directory_ = nullptr;
   std::atomic<bool> draining_ = false;
   mutable std::mutex mutex_;
   std::vector<std::unique_ptr<Entry>> entries_;  // Oldest first.
@@ -120,6 +158,8 @@ class Lobby {
   absl::flat_hash_map<std::string, Entry*> by_code_;
   absl::flat_hash_map<std::string, Entry*> by_subject_;
   std::vector<ShardLoad> shards_;
+  // A room that comes back must be on the same shard, or its records would be read out of order.
+  absl::flat_hash_map<RoomId, int> shards_of_departed_;
 };
 
 }  // namespace kakomi

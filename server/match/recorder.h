@@ -24,8 +24,8 @@ class Recorder {
  public:
   virtual ~Recorder() = default;
 
-  // The room has a new match at tick 0, or has been restored with one at any tick, even an ended
-  // one.
+  // The room has a new match at tick 0. Or it has been restored, released or reclaimed with one at
+  // any tick, even an ended one.
   virtual void MatchOpened(const RecordedRoom& /*room*/) {}
   virtual void TicketChanged(const RecordedRoom& /*room*/, const v1::SeatTicket& /*ticket*/) {}
   // The room's match has just played `inputs`. It may have ended with them.
@@ -38,11 +38,12 @@ class Recorder {
   virtual void Commit() {}
 };
 
-// A room as a journal has rebuilt it.
+// A room as a journal has rebuilt it, or as a peer has handed it over.
 struct RecoveredRoom {
   v1::RoomState state;
   std::shared_ptr<const ServedMap> map;
   std::unique_ptr<Match> match;
+  bool handed_over = false;
 };
 
 }  // namespace kakomi

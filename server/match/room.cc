@@ -15,6 +15,9 @@ namespace {
 // How long a room waits for the rest of its guests once the first is there.
 constexpr Duration kGuestWait = std::chrono::seconds(60);
 
+// Those who have not followed a redirect by then were away already.
+constexpr Duration kRedirectWait = std::chrono::seconds(3);
+
 // Nobody joins in a match's last sixth, or its last 20 seconds if that is less.
 constexpr uint32_t kClosedShare = 6;
 constexpr uint32_t kClosedSeconds = 20;
@@ -49,24 +52,29 @@ void Room::OpenMatch() {
   Stage(*std::move(match));
 }
 
-void Room::Restore(const v1::RoomState& state, std::unique_ptr<Match> match) {
-  const Instant now = shard_.environment().Now();
-  const Limits& limits = shard_.hub().limits;
-  seating_.Restore(state, *match);
-  for (SeatId seat = 1; seat <= seating_.seats(); ++seat) {
-    if (seating_[seat].is_person())
-      seating_[seat].grace_ends = now + limits.recovery_hold + limits.grace;
-  }
-  host_ =
-      static_cast<SeatId>(std::min<uint32_t>(match->board().status.host_seat(), seating_.seats()));
+void Room::Restore(RecoveredRoom recovered) {
+  const v1::RoomState& state = recovered.state;
+  seating_.Restore(state, *recovered.match);
+  host_ = static_cast<SeatId>(
+      std::min<uint32_t>(recovered.match->board().status.host_seat(), seating_.seats()));
   // No tick has told the match of one who left after its end.
   if (!seating_[host_].is_person()) host_ = kNobody;
-  if (match->phase() != v1::PHASE_WAITING) {
-    command_ = v1::COMMAND_PAUSE;
-    wait_ends_ = now + limits.recovery_hold;
-  }
-  Stage(std::move(match));
+  epoch_ = state.epoch();
+  if (state.has_release()) release_ = state.release();
+  Stage(std::move(recovered.match));
+  const Duration hold = shard_.hub().limits.recovery_hold;
+  HoldForPlayers(recovered.handed_over ? std::min(hold, kRedirectWait) : hold);
   UpdateListing();
+}
+
+void Room::HoldForPlayers(Duration hold) {
+  const Instant hold_ends = shard_.environment().Now() + hold;
+  for (SeatId seat = 1; seat <= seating_.seats(); ++seat) {
+    if (seating_[seat].is_away()) seating_[seat].grace_ends = hold_ends + shard_.hub().limits.grace;
+  }
+  if (match_->phase() == v1::PHASE_WAITING) return;
+  command_ = v1::COMMAND_PAUSE;
+  wait_ends_ = hold_ends;
 }
 
 void Room::Stage(std::unique_ptr<Match> match) {
@@ -82,6 +90,8 @@ void Room::Stage(std::unique_ptr<Match> match) {
 v1::RoomState Room::SaveRoom() const {
   v1::RoomState state;
   *state.mutable_plan() = plan().stored;
+  state.set_epoch(epoch_);
+  if (release_) *state.mutable_release() = *release_;
   for (SeatId seat = 1; seat <= seating_.seats(); ++seat) {
     if (seating_[seat].is_person()) *state.add_tickets() = seating_[seat].ticket;
   }
@@ -173,7 +183,9 @@ void Room::Publish(Instant now) {
 void Room::UpdateListing() {
   constexpr auto kRelaxed = std::memory_order_relaxed;
   listing_->takes_newcomers.store(TakesArrivals(), kRelaxed);
-  listing_->phase.store(match_->ended() ? v1::PHASE_UNSPECIFIED : match_->phase(), kRelaxed);
+  listing_->released.store(release_.has_value(), kRelaxed);
+  listing_->phase.store(match_->ended() || release_ ? v1::PHASE_UNSPECIFIED : match_->phase(),
+                        kRelaxed);
   listing_->tick.store(match_->tick(), kRelaxed);
   listing_->ticks_left.store(match_->board().status.ticks_left(), kRelaxed);
   listing_->players.store(seating_.people() + seating_.bots(), kRelaxed);

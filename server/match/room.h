@@ -14,19 +14,20 @@
 namespace kakomi {
 
 // Plays one match after another for the same seats, and closes when the last person has gone.
-// room.cc runs the matches, and room_door.cc lets people in and out.
+// room.cc runs the matches, room_door.cc lets people in and out, and room_release.cc lets the room
+// go to another server.
 class Room final : public Venue, public RecordedRoom {
  public:
   Room(Shard& shard, ListingPtr listing, int slot);
 
   // One of these two comes first.
   void OpenMatch();
-  void Restore(const v1::RoomState& state, std::unique_ptr<Match> match);
+  void Restore(RecoveredRoom recovered);
 
   void Attach(const Admission& admission) override;
   void Handle(ClientId client, const v1::ClientMessage& message, Instant received) override;
   void Detach(ClientId client, bool for_good) override;
-  Instant next_tick() const override { return clock_.next(); }
+  Instant next_tick() const override { return release_ ? kNever : clock_.next(); }
   void Advance(Instant now) override;
   void Publish(Instant now) override;
   void Abort(const Refusal& reason) override;
@@ -43,8 +44,16 @@ class Room final : public Venue, public RecordedRoom {
   // The subject has asked for a seat in another room.
   void Displace(const std::string& subject);
 
+  // Stands still in a new epoch, and tells the recorder, until one of the next two is called.
+  void Release(v1::Release release);
+  // The peer has not taken it, and never will: it plays on after a countdown.
+  void Reclaim();
+  // The peer has taken it.
+  void SeeOff(const v1::Redirect& peer);
+
  private:
   void Stage(std::unique_ptr<Match> match);
+  void HoldForPlayers(Duration hold);
   bool TakesArrivals() const;
   bool IsDeserted() const;
   bool IsEverybodyHere() const;
@@ -75,6 +84,8 @@ class Room final : public Venue, public RecordedRoom {
   SeatId host_ = kNobody;
   Instant wait_ends_ = kNever;    // When a held match starts without those who are missing.
   Instant podium_ends_ = kNever;  // Never until the end has been announced.
+  uint32_t epoch_ = 0;
+  std::optional<v1::Release> release_;
   bool closing_ = false;
   bool finished_ = false;
 };

@@ -17,6 +17,12 @@ Refusal Replaced() {
 }  // namespace
 
 void Room::Attach(const Admission& admission) {
+  if (release_) {
+    if (admission.kind == Admission::Kind::kPlayer) {
+      shard_.hub().lobby.Release(listing_->id(), admission.subject);
+    }
+    return shard_.courier().Dismiss(admission.client, OutOfReach());
+  }
   switch (admission.kind) {
     case Admission::Kind::kPlayer:
       return SeatNewcomer(admission);

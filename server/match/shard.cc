@@ -193,7 +193,7 @@ void Shard::Restore(RecoveredRoom recovered) {
     subjects.push_back(ticket.subject());
   Tenant& tenant =
       InstallRoom(hub_.lobby.Relist({recovered.state.plan(), recovered.map}, index_, subjects));
-  Guard(tenant, [&](Venue&) { tenant.room->Restore(recovered.state, std::move(recovered.match)); });
+  Guard(tenant, [&](Venue&) { tenant.room->Restore(std::move(recovered)); });
 }
 
 const Room* Shard::FindRoom(RoomId room) const {
@@ -206,6 +206,10 @@ void Shard::WithRoom(RoomId room, const std::function<void(Room&)>& action) {
   if (tenant == nullptr || tenant->room == nullptr) return;
   Guard(*tenant, [&](Venue&) { action(*tenant->room); });
   courier_.Flush();
+  // A released room has no tick that would remove it.
+  if (!tenant->venue->finished()) return WakeBy(tenant->venue->next_tick());
+  RemoveFinished();
+  WakeBy(environment_.Now());
 }
 
 void Shard::Attach(VenueId venue, const Admission& admission) {

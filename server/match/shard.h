@@ -40,13 +40,14 @@ class Shard {
   // recorded, for the next start.
   void Stop();
 
-  // Brings back a room from before a restart. It holds its match until its players are there.
+  // Brings back a room from before a restart, or takes one from a peer. It holds its match until
+  // its players are there.
   void Restore(RecoveredRoom recovered);
   // Opens a listed room of this shard now, rather than when its first visitor comes.
   void Open(RoomId room);
   // Null unless it is open on this shard.
   const Room* FindRoom(RoomId room) const;
-  // Does nothing unless the room is open on this shard.
+  // Does nothing unless the room is open on this shard. Not from within a tick.
   void WithRoom(RoomId room, const std::function<void(Room&)>& action);
 
   // For connections, which call these on the venue's shard.

@@ -47,11 +47,12 @@ enum class Disconnect : uint8_t {
   kStalled,
   kEvicted,  // Replaced, kicked or idle.
   kShutdown,
+  kRedirected,
 };
 
-inline constexpr std::array<const char*, 9> kDisconnectNames = {
-    "closed", "bad_message", "rate_limited", "full",    "handshake_timeout",
-    "silent", "stalled",     "evicted",      "shutdown"};
+inline constexpr std::array<const char*, 10> kDisconnectNames = {
+    "closed", "bad_message", "rate_limited", "full",     "handshake_timeout",
+    "silent", "stalled",     "evicted",      "shutdown", "redirected"};
 
 // One shard's counts.
 struct ShardStats {

@@ -26,6 +26,11 @@ class TickClock {
     if (now - next_ > kSecond) SkipTo(now);
   }
 
+  void SkipTo(Instant now) {
+    MoveTo(now.time_since_epoch() / kSecond * rate_ - 1);
+    while (next_ <= now) MoveTo(number_ + 1);
+  }
+
  private:
   static constexpr Duration kSecond = std::chrono::seconds(1);
 
@@ -33,11 +38,6 @@ class TickClock {
     number_ = number;
     next_ = Instant(kSecond * (number / rate_) + kSecond * (number % rate_) / rate_ +
                     period() * slot_ / kSlots);
-  }
-
-  void SkipTo(Instant now) {
-    MoveTo(now.time_since_epoch() / kSecond * rate_ - 1);
-    while (next_ <= now) MoveTo(number_ + 1);
   }
 
   int64_t rate_;

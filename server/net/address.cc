@@ -98,6 +98,12 @@ absl::StatusOr<HostPort> ParseHostPort(const std::string& text) {
   return HostPort{host, static_cast<uint16_t>(port)};
 }
 
+absl::StatusOr<HostPort> ParseHostPort(const std::string& text, uint16_t default_port) {
+  if (ParseIpAddress(text)) return HostPort{text, default_port};
+  const bool has_port = text.find(':') != std::string::npos && !text.ends_with(']');
+  return ParseHostPort(has_port ? text : absl::StrCat(text, ":", default_port));
+}
+
 std::string ToString(const HostPort& where) {
   const bool ipv6 = where.host.find(':') != std::string::npos;
   return absl::StrCat(ipv6 ? "[" : "", where.host, ipv6 ? "]:" : ":", where.port);

@@ -46,6 +46,8 @@ struct HostPort {
 
 // HOST:PORT, with an IPv6 host in brackets.
 absl::StatusOr<HostPort> ParseHostPort(const std::string& text);
+// The same, or a host alone.
+absl::StatusOr<HostPort> ParseHostPort(const std::string& text, uint16_t default_port);
 std::string ToString(const HostPort& where);
 
 }  // namespace kakomi

@@ -17,6 +17,8 @@ struct NetworkPolicy {
   NetworkList proxies;               // These must send a PROXY header, and nobody else may.
   std::vector<std::string> origins;  // Pages that may open a WebSocket, beside the server's own.
   std::shared_ptr<TlsIdentity> tls;  // Null for none.
+  // In a fleet: whether a page with that origin came from a peer.
+  std::function<bool(const std::string&)> is_peer_origin;
 };
 
 enum class PortKind {

@@ -89,7 +89,9 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
 
   void Dispatch(HttpRequest request) {
     const std::string origin = request.Header("origin");
-    const bool welcome = IsOriginAllowed(origin, request.Header("host"), doorway_.policy.origins);
+    const NetworkPolicy& policy = doorway_.policy;
+    const bool welcome = IsOriginAllowed(origin, request.Header("host"), policy.origins) ||
+                         (policy.is_peer_origin && policy.is_peer_origin(origin));
     if (welcome) allowed_origin_ = origin;
     if (shard_ != nullptr && boost::beast::websocket::is_upgrade(parser_->get())) {
       if (request.path != "/ws") return Respond(HttpError(404, "The WebSocket is at /ws."));

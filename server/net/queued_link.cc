@@ -8,6 +8,10 @@ constexpr Duration kGoodbyeTime = std::chrono::seconds(1);
 }  // namespace
 
 void QueuedLink::Send(absl::string_view frames) {
+  if (queue_.empty() && !dropped_ && TrySend(frames)) {
+    bytes_sent_ += frames.size();
+    return;
+  }
   queue_.Push(frames);
   WriteNext();
 }

@@ -25,6 +25,8 @@ class QueuedLink : public Link, public std::enable_shared_from_this<QueuedLink> 
   Connection& connection() { return connection_; }
   bool closing() const { return closing_; }
 
+  // Sends all of `frames` without an operation, if it can.
+  virtual bool TrySend(absl::string_view /*frames*/) { return false; }
   // Starts to write some of `frames`, and later calls Wrote with how many bytes that was.
   virtual void StartWrite(absl::string_view frames) = 0;
   void Wrote(IoError error, size_t size);

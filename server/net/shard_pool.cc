@@ -1,10 +1,13 @@
 #include "kakomi/net/shard_pool.h"
 
 #include <absl/strings/str_cat.h>
+#include <boost/asio/bind_allocator.hpp>
 #include <boost/asio/executor_work_guard.hpp>
 #include <openssl/rand.h>
 #include <pthread.h>
 
+#include <array>
+#include <mutex>
 #include <thread>
 
 #include "kakomi/grid/check.h"
@@ -14,6 +17,26 @@ namespace kakomi {
 namespace {
 
 constexpr Duration kLastWordsTime = std::chrono::milliseconds(250);
+
+// Gives Asio one place for an operation of which only one is pending at a time.
+template <typename T>
+struct SlotAllocator {
+  using value_type = T;
+  using Slot = std::array<std::max_align_t, 8>;
+
+  explicit SlotAllocator(void* memory) : slot(memory) {}
+  template <typename Other>
+  explicit SlotAllocator(const SlotAllocator<Other>& other) : slot(other.slot) {}
+  bool operator==(const SlotAllocator&) const = default;
+
+  T* allocate(size_t /*count*/) {
+    static_assert(sizeof(T) <= sizeof(Slot));
+    return static_cast<T*>(slot);
+  }
+  void deallocate(T* /*memory*/, size_t /*count*/) {}
+
+  void* slot;
+};
 
 }  // namespace
 
@@ -34,6 +57,16 @@ class ShardPool::ShardThread final : public Environment {
       context_.restart();
       context_.run_for(kLastWordsTime);
     });
+  }
+
+  // Tasks that come close together share one wake-up, and in the long run none allocates.
+  void Enqueue(std::function<void(Shard&)> task) {
+    std::unique_lock lock(mutex_);
+    waiting_.push_back(std::move(task));
+    if (waiting_.size() > 1) return;
+    lock.unlock();
+    asio::post(context_,
+               asio::bind_allocator(SlotAllocator<void*>(&slot_), [this] { RunTasks(); }));
   }
 
   void RequestStop() {
@@ -73,8 +106,21 @@ class ShardPool::ShardThread final : public Environment {
   }
 
  private:
+  void RunTasks() {
+    {
+      const std::lock_guard lock(mutex_);
+      running_.swap(waiting_);
+    }
+    for (const auto& task : running_) task(shard_);
+    running_.clear();
+  }
+
   ShardPool& pool_;
   Shard shard_;
+  std::mutex mutex_;
+  std::vector<std::function<void(Shard&)>> waiting_;
+  std::vector<std::function<void(Shard&)>> running_;
+  SlotAllocator<void*>::Slot slot_;
   asio::io_context context_{1};
   Timer timer_{context_.get_executor()};
   std::thread thread_;
@@ -93,7 +139,7 @@ Shard& ShardPool::shard(int index) { return threads_[index]->shard(); }
 asio::io_context& ShardPool::context(int index) { return threads_[index]->context(); }
 
 void ShardPool::Post(int index, std::function<void(Shard&)> task) {
-  asio::post(context(index), [&there = shard(index), task = std::move(task)] { task(there); });
+  threads_[index]->Enqueue(std::move(task));
 }
 
 void ShardPool::Start() {

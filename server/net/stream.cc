@@ -1,6 +1,8 @@
 #include "kakomi/net/stream.h"
 
 #include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/write.hpp>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <optional>
@@ -19,6 +21,9 @@ struct Stream::Parts {
   TlsContext context;
   std::optional<asio::ssl::stream<Socket&>> tls;
   std::string output;
+  bool writing = false;
+  std::string remainder;  // Of a TrySend.
+  absl::AnyInvocable<void()> after_remainder;
 };
 
 Stream::Stream(Socket socket, TlsContext tls)
@@ -39,6 +44,20 @@ void Stream::Handshake(Handler handler) {
       [handler = std::move(handler)](IoError error) mutable { handler(error, 0); });
 }
 
+bool Stream::TrySend(absl::string_view bytes) {
+  if (!is_plain() || parts_->writing || !parts_->remainder.empty()) return false;
+  const ssize_t sent =
+      ::send(socket().native_handle(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (sent <= 0) return false;
+  if (sent == std::ssize(bytes)) return true;
+  parts_->remainder = std::string(bytes.substr(sent));
+  asio::async_write(socket(), asio::buffer(parts_->remainder), [parts = parts_](IoError, size_t) {
+    parts->remainder.clear();
+    if (parts->after_remainder) std::exchange(parts->after_remainder, nullptr)();
+  });
+  return true;
+}
+
 void Stream::Close() {
   if (socket().is_open()) CloseGently(std::move(socket()));
 }
@@ -57,8 +76,18 @@ asio::mutable_buffer Stream::WriteSpace(size_t wanted) {
 
 void Stream::Write(size_t size, Handler handler) {
   const asio::const_buffer buffer(parts_->output.data(), size);
-  if (is_plain()) return socket().async_write_some(buffer, std::move(handler));
-  parts_->tls->async_write_some(buffer, std::move(handler));
+  if (!is_plain()) return parts_->tls->async_write_some(buffer, std::move(handler));
+  // It is written whole, so that no TrySend comes into the middle of a frame.
+  parts_->writing = true;
+  auto write = [&parts = *parts_, buffer, handler = std::move(handler)]() mutable {
+    asio::async_write(parts.socket, buffer,
+                      [&parts, handler = std::move(handler)](IoError error, size_t sent) mutable {
+                        parts.writing = false;
+                        handler(error, sent);
+                      });
+  };
+  if (parts_->remainder.empty()) return write();
+  parts_->after_remainder = std::move(write);
 }
 
 }  // namespace kakomi

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/functional/any_invocable.h>
+#include <absl/strings/string_view.h>
 #include <boost/asio/buffer.hpp>
 
 #include <memory>
@@ -29,6 +30,9 @@ class Stream {
 
   // Requires TLS.
   void Handshake(Handler handler);
+  // Without TLS, and unless a write is under way: takes all of the bytes, and as a rule has sent
+  // them when it returns. A later write waits for any that remain.
+  bool TrySend(absl::string_view bytes);
   // Ends pending operations with an error.
   void Close();
 
@@ -55,7 +59,7 @@ class Stream {
   asio::mutable_buffer WriteSpace(size_t wanted);
   void Write(size_t size, Handler handler);
 
-  std::unique_ptr<Parts> parts_;
+  std::shared_ptr<Parts> parts_;
 };
 
 }  // namespace kakomi

@@ -51,8 +51,11 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
   }
 
   bool MoveTo(int shard) override {
-    if (awaits_writable_) return false;
+    if (awaits_writable_ || !socket_) return false;
     moving_to_ = shard;
+    // Unless this comes from within OnRead, a read is pending. Its end makes the move.
+    IoError ignored;
+    socket_->cancel(ignored);
     return true;
   }
 
@@ -99,7 +102,8 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
   }
 
   void OnRead(IoError error, size_t size) {
-    if (error) {
+    // A loss shows again after the move.
+    if (error && !moving_to_) {
       connection_.Lost();
       return socket_.reset();
     }

@@ -4,6 +4,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
+#include <algorithm>
 #include <memory>
 
 #include "kakomi/grid/check.h"
@@ -27,6 +28,7 @@ namespace websocket = boost::beast::websocket;
 
 // Beast answers pings by itself, so they would get round the connection's limit on messages.
 constexpr int kControlFramesPerMinute = 120;
+constexpr size_t kMaxFastBytes = 4096;
 
 class WebSocketLink final : public QueuedLink {
  public:
@@ -74,6 +76,25 @@ class WebSocketLink final : public QueuedLink {
     if (!socket_.is_message_done()) return;
     connection().ReceiveMessage({static_cast<const char*>(input_.data().data()), input_.size()});
     input_.clear();
+  }
+
+  // The fast path, for a tick's few small messages: one send, and nothing allocated. A server's
+  // frames are not masked, so each is a header of two or four bytes and the message.
+  bool TrySend(absl::string_view frames) override {
+    constexpr char kWholeBinaryMessage = '\x82';
+    constexpr size_t kSizeFollows = 126;
+    if (frames.size() > kMaxFastBytes || !socket_.next_layer().is_plain() || !socket_.is_open())
+      return false;
+    thread_local std::string out;
+    out.clear();
+    FrameReader reader(kMaxServerMessageBytes);
+    while (const auto message = reader.Next(frames)) {
+      const size_t size = message->size();
+      out += {kWholeBinaryMessage, static_cast<char>(std::min(size, kSizeFollows))};
+      if (size >= kSizeFollows) out += {static_cast<char>(size >> 8), static_cast<char>(size)};
+      out.append(message->data(), size);
+    }
+    return socket_.next_layer().TrySend(out);
   }
 
   // The queue holds whole frames as TCP would carry them. Each goes out without its length.

@@ -97,6 +97,12 @@ std::vector<ConfigGroup> ConfigOptions(Config& c) {
       {"checkpoint-seconds", "S", &c.checkpoint_seconds, "The time between a match's checkpoints", 1, 600},
       {"recovery-hold-seconds", "S", &c.recovery_hold_seconds, "How long a recovered match waits for its players", 0, kDay},
     }},
+    {"Fleet", {
+      {"redis", "URL", &c.redis, "Join the fleet of this Redis: redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]"},
+      {"advertise", "ADDRESS", &c.advertise, "Where others reach this server: HOST[:PORT], http=[https://]HOST[:PORT] and fleet=HOST[:PORT]. Default: where it listens"},
+      {"fleet-listen", "HOST:PORT", &c.fleet_listen, "Where peers hand matches over. Default: a free port on the host of --listen"},
+      {"fleet-secret-file", "FILE", &c.fleet_secret_file, "Guards hand-overs, and is the same on all servers; needed beyond loopback"},
+    }},
     {"Limits", {
       {"max-connections", "N", &c.max_connections, "Game connections in all", 1, kMany},
       {"max-connections-per-address", "N", &c.max_connections_per_address, "Game connections from one IPv4 address or IPv6 /64", 1, kMany},
@@ -113,7 +119,7 @@ std::vector<ConfigGroup> ConfigOptions(Config& c) {
     }},
     {"Process", {
       {"threads", "N", &c.threads, "Shards. Default: the CPUs that the process may use", 1, 256},
-      {"drain-seconds", "S", &c.drain_seconds, "The longest that SIGTERM waits for matches to end", 0, kDay},
+      {"drain-seconds", "S", &c.drain_seconds, "The longest that SIGTERM waits for matches to end or move", 0, kDay},
       {"log-level", "LEVEL", &c.log_level, "debug, info, warning or error"},
       {"log-format", "FORMAT", &c.log_format, "text or json"},
     }},

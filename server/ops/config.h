@@ -49,6 +49,11 @@ struct Config {
   double checkpoint_seconds;
   double recovery_hold_seconds;
 
+  std::string redis;
+  std::vector<std::string> advertise;
+  std::string fleet_listen;
+  std::string fleet_secret_file;
+
   int max_connections;
   int max_connections_per_address;
   std::vector<std::string> exempt_networks = {"127.0.0.0/8", "::1"};

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "kakomi/fleet/redis.h"
 #include "kakomi/grid/check.h"
 #include "kakomi/ops/config_file.h"
 
@@ -161,7 +162,10 @@ absl::StatusOr<Invocation> ReadConfig(int argc, const char* const* argv,
     }
     if (!mistake.empty()) return absl::InvalidArgumentError(mistake);
   }
-  if (print) invocation.printout = WriteConfigFile(groups);
+  if (print) {
+    invocation.config.redis = WithoutPassword(invocation.config.redis);
+    invocation.printout = WriteConfigFile(groups);
+  }
   return invocation;
 }
 

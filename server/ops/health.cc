@@ -11,6 +11,14 @@ std::optional<std::string> CheckPulse(int shard, const ShardStats& stats, Instan
   return absl::StrCat("Shard ", shard, " has not ticked for ", ToMilliseconds(now - due), " ms.");
 }
 
+std::optional<std::string> CheckPulses(ShardPool& shards) {
+  std::optional<std::string> trouble;
+  for (int i = 0; i < shards.size() && !trouble; ++i) {
+    trouble = CheckPulse(i, shards.shard(i).stats(), std::chrono::steady_clock::now());
+  }
+  return trouble;
+}
+
 std::optional<std::string> CheckReadiness(const Hub& hub) {
   if (const auto refusal = hub.lobby.CheckRoomForNewcomer()) return refusal->message;
   if (hub.gate.full()) return "The server is full: all its connections are in use.";

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "kakomi/fleet/fleet.h"
 #include "kakomi/ops/health.h"
 #include "kakomi/ops/resources.h"
 
@@ -150,17 +151,29 @@ void AddStorageMetrics(MetricSheet& sheet, const StorageState& state) {
   sheet.Add("kakomi_replay_viewers", "Clients that watch a replay.", state.replay_viewers);
 }
 
+void AddFleetMetrics(MetricSheet& sheet, const FleetState& state) {
+  sheet.Add("kakomi_fleet_connected", "1 while Redis answers.", state.connected ? 1 : 0);
+  sheet.Add("kakomi_fleet_peers", "Other servers, when Redis last answered.", state.peers);
+  sheet.Add("kakomi_fleet_rooms_given_total", "Rooms that peers took.", state.rooms_given);
+  sheet.Add("kakomi_fleet_rooms_taken_total", "Rooms taken from peers.", state.rooms_taken);
+  sheet.Add("kakomi_fleet_rooms_reclaimed_total", "Rooms that were released, and not taken.",
+            state.rooms_reclaimed);
+  sheet.Add("kakomi_fleet_rooms_in_doubt", "Rooms that stand still until a peer answers.",
+            state.rooms_in_doubt);
+}
+
 }  // namespace
 
-void AddMetricsRoute(HttpRouter& router, const Hub& hub, ShardPool& shards,
-                     const std::function<StorageState()>& storage, const std::string& version) {
+void AddMetricsRoute(HttpRouter& router, const Hub& hub, ShardPool& shards, const Storage* storage,
+                     const Fleet* fleet, const std::string& version) {
   router.Add({"GET", "/metrics", HttpRouter::Speed::kSlow,
-              [&hub, &shards, storage, version](const HttpRequest&) {
+              [&hub, &shards, storage, fleet, version](const HttpRequest&) {
                 MetricSheet sheet;
                 sheet.Add("kakomi_build_info", "The server's version.", 1, {{"version", version}});
                 AddLobbyMetrics(sheet, hub);
                 AddShardMetrics(sheet, shards);
-                if (storage) AddStorageMetrics(sheet, storage());
+                if (storage != nullptr) AddStorageMetrics(sheet, storage->State());
+                if (fleet != nullptr) AddFleetMetrics(sheet, fleet->State());
                 AddProcessMetrics(sheet);
                 return HttpResponse{.content_type = "text/plain; version=0.0.4; charset=utf-8",
                                     .body = sheet.Text()};

@@ -2,13 +2,15 @@
 
 #include "kakomi/net/http.h"
 #include "kakomi/net/shard_pool.h"
-#include "kakomi/store/storage_state.h"
 
 namespace kakomi {
 
+class Fleet;
+class Storage;
+
 // /metrics, in Prometheus's text format. Shards only count; all the rest is done when someone asks.
-// `storage` is empty on a server that stores nothing.
-void AddMetricsRoute(HttpRouter& router, const Hub& hub, ShardPool& shards,
-                     const std::function<StorageState()>& storage, const std::string& version);
+// `storage` and `fleet` are null on a server without them.
+void AddMetricsRoute(HttpRouter& router, const Hub& hub, ShardPool& shards, const Storage* storage,
+                     const Fleet* fleet, const std::string& version);
 
 }  // namespace kakomi

@@ -1,15 +1,18 @@
 #include "kakomi/ops/results_routes.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/time/time.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <mutex>
 #include <utility>
 
+#include "kakomi/fleet/fleet.h"
 #include "kakomi/grid/check.h"
 #include "kakomi/match/log.h"
 #include "kakomi/store/results_reader.h"
@@ -71,8 +74,28 @@ class ResultsCall {
  public:
   using Answer = absl::StatusOr<HttpResponse>;
 
-  ResultsCall(const HttpRequest& request, ResultsReader& results, Hub& hub, DownloadRation& ration)
-      : request_(request), results_(results), hub_(hub), ration_(ration) {}
+  ResultsCall(const HttpRequest& request, ResultsReader* results, Fleet* fleet, Hub& hub,
+              DownloadRation& ration)
+      : request_(request), results_(results), fleet_(fleet), hub_(hub), ration_(ration) {}
+
+  // For a match whose result another server of the fleet has.
+  std::optional<HttpResponse> Redirect() const {
+    const std::string match_id = request_.Parameter("match_id");
+    const std::string code = NormalRoomCode(request_.Parameter("code"));
+    const auto is_plain = [](const std::string& text) {
+      return std::all_of(text.begin(), text.end(), absl::ascii_isalnum);
+    };
+    if (fleet_ == nullptr || match_id.empty() || !is_plain(match_id) || !is_plain(code) ||
+        (results_ != nullptr && results_->Find(match_id, {.everything = true}).ok())) {
+      return std::nullopt;
+    }
+    const std::optional<std::string> server = fleet_->view().FindResult(match_id);
+    if (!server) return std::nullopt;
+    HttpResponse response = HttpError(307, "Another server of the fleet has that match.");
+    response.headers.emplace_back("Location",
+                                  *server + request_.path + (code.empty() ? "" : "?code=" + code));
+    return response;
+  }
 
   absl::Status Clear(const AdminToken& admin_token) {
     clearance_ = {NormalRoomCode(request_.Parameter("code")), admin_token.Admits(request_)};
@@ -89,13 +112,15 @@ class ResultsCall {
           "Too many wrong room codes. Wait a minute and try again.");
     }
     if (hub_.lobby.FindCode(clearance_.code) != nullptr) return absl::OkStatus();
-    const absl::StatusOr<bool> known = results_.KnowsCode(clearance_.code);
+    if (results_ == nullptr) return NothingKept();
+    const absl::StatusOr<bool> known = results_->KnowsCode(clearance_.code);
     if (!known.ok() || *known) return known.status();
     hub_.gate.CountWrongCode(request_.peer, now);
     return absl::NotFoundError("No room or result has that code.");
   }
 
   Answer Feed() {
+    if (results_ == nullptr) return NothingKept();
     const std::string order = request_.Parameter("order");
     if (!order.empty() && order != "oldest" && order != "newest") {
       return absl::InvalidArgumentError("order must be oldest or newest.");
@@ -106,7 +131,7 @@ class ResultsCall {
     if (!cursor.empty() && !absl::SimpleAtoi(cursor, &query.cursor.emplace())) {
       return absl::InvalidArgumentError("cursor must be one that this feed has given.");
     }
-    const auto page = results_.Feed(query);
+    const auto page = results_->Feed(query);
     KAKOMI_RETURN_IF_ERROR(page.status());
     ResultsJson entries = ResultsJson::array();
     for (const ResultEntry& entry : page->entries) entries.push_back(Describe(entry));
@@ -116,14 +141,16 @@ class ResultsCall {
   }
 
   Answer OneResult() {
-    const auto entry = results_.Find(request_.Parameter("match_id"), clearance_);
+    if (results_ == nullptr) return NothingKept();
+    const auto entry = results_->Find(request_.Parameter("match_id"), clearance_);
     KAKOMI_RETURN_IF_ERROR(entry.status());
     return ResultsResponse(Describe(*entry));
   }
 
   Answer Download() {
+    if (results_ == nullptr) return NothingKept();
     const std::string match_id = request_.Parameter("match_id");
-    const absl::StatusOr<std::string> path = results_.ReplayPath(match_id, clearance_);
+    const absl::StatusOr<std::string> path = results_->ReplayPath(match_id, clearance_);
     KAKOMI_RETURN_IF_ERROR(path.status());
     const auto file = File::Open(*path);
     if (absl::IsNotFound(file.status())) return HttpError(404, "That replay has been removed.");
@@ -148,18 +175,33 @@ class ResultsCall {
     int offset = 0;
     KAKOMI_RETURN_IF_ERROR(ReadLimit(limit));
     KAKOMI_RETURN_IF_ERROR(ReadNumber("offset", 0, kLargestOffset, offset));
-    std::string by = request_.Parameter("by");
-    if (by.empty()) {
-      const auto best = results_.Ratings(0, 1);
-      KAKOMI_RETURN_IF_ERROR(best.status());
-      by = best->entries.empty() ? "score" : "rating";
-    }
-    if (by == "rating") return Board(by, offset, results_.Ratings(offset, limit));
-    if (by == "score") return Board(by, offset, results_.HighScores(offset, limit));
-    return absl::InvalidArgumentError("by must be rating or score.");
+    absl::StatusOr<ResultsJson> board = NothingKept();
+    if (fleet_ != nullptr) board = BoardOf(fleet_->view(), offset, limit);
+    const bool covers_fleet = board.ok();
+    if (!covers_fleet && results_ != nullptr) board = BoardOf(*results_, offset, limit);
+    KAKOMI_RETURN_IF_ERROR(board.status());
+    if (fleet_ != nullptr) (*board)["scope"] = covers_fleet ? "fleet" : "server";
+    return ResultsResponse(*board);
   }
 
  private:
+  static absl::Status NothingKept() {
+    return absl::NotFoundError("This server keeps no results or replays.");
+  }
+
+  template <typename Source>
+  absl::StatusOr<ResultsJson> BoardOf(Source& source, int offset, int limit) const {
+    std::string by = request_.Parameter("by");
+    if (by.empty()) {
+      const auto best = source.Ratings(0, 1);
+      KAKOMI_RETURN_IF_ERROR(best.status());
+      by = best->entries.empty() ? "score" : "rating";
+    }
+    if (by == "rating") return Board(by, offset, source.Ratings(offset, limit));
+    if (by == "score") return Board(by, offset, source.HighScores(offset, limit));
+    return absl::InvalidArgumentError("by must be rating or score.");
+  }
+
   absl::Status ReadNumber(const std::string& name, int least, int most, int& number) const {
     const std::string text = request_.Parameter(name);
     if (text.empty() || (absl::SimpleAtoi(text, &number) && number >= least && number <= most)) {
@@ -236,15 +278,17 @@ class ResultsCall {
   }
 
   template <typename Entry>
-  Answer Board(const std::string& by, int offset, const absl::StatusOr<Page<Entry>>& page) const {
+  absl::StatusOr<ResultsJson> Board(const std::string& by, int offset,
+                                    const absl::StatusOr<Page<Entry>>& page) const {
     KAKOMI_RETURN_IF_ERROR(page.status());
     ResultsJson rows = ResultsJson::array();
     for (const Entry& entry : page->entries) rows.push_back(BoardRow(++offset, entry));
-    return ResultsResponse({{"by", by}, {"entries", std::move(rows)}, {"more", page->more}});
+    return ResultsJson{{"by", by}, {"entries", std::move(rows)}, {"more", page->more}};
   }
 
   const HttpRequest& request_;
-  ResultsReader& results_;
+  ResultsReader* results_;
+  Fleet* fleet_;
   Hub& hub_;
   DownloadRation& ration_;
   Clearance clearance_;
@@ -252,13 +296,14 @@ class ResultsCall {
 
 }  // namespace
 
-void AddResultsRoutes(HttpRouter& router, ResultsReader* results, Hub& hub,
+void AddResultsRoutes(HttpRouter& router, ResultsReader* results, Fleet* fleet, Hub& hub,
                       const AdminToken& admin_token) {
   const auto ration = std::make_shared<DownloadRation>();
   const auto add = [&](const char* pattern, ResultsCall::Answer (ResultsCall::*method)()) {
-    const auto handler = [results, &hub, admin_token, ration, method](const HttpRequest& request) {
-      if (results == nullptr) return HttpError(404, "This server keeps no results or replays.");
-      ResultsCall call(request, *results, hub, *ration);
+    const auto handler = [results, fleet, &hub, admin_token, ration,
+                          method](const HttpRequest& request) {
+      ResultsCall call(request, results, fleet, hub, *ration);
+      if (std::optional<HttpResponse> elsewhere = call.Redirect()) return *std::move(elsewhere);
       const absl::Status cleared = call.Clear(admin_token);
       ResultsCall::Answer answer = cleared.ok() ? (call.*method)() : cleared;
       return answer.ok() ? *std::move(answer) : ResultsError(answer.status());

@@ -6,11 +6,12 @@
 
 namespace kakomi {
 
+class Fleet;
 class ResultsReader;
 
 // The results feed, the leaderboard and replay downloads, as docs/openapi.yaml describes them.
-// Without `results` they answer 404, and say why.
-void AddResultsRoutes(HttpRouter& router, ResultsReader* results, Hub& hub,
+// Either pointer may be null. What then cannot be answered is a 404 that says why.
+void AddResultsRoutes(HttpRouter& router, ResultsReader* results, Fleet* fleet, Hub& hub,
                       const AdminToken& admin_token);
 
 }  // namespace kakomi

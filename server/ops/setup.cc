@@ -3,24 +3,18 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <sstream>
 
 #include "kakomi/bots/brain.h"
 #include "kakomi/grid/check.h"
 #include "kakomi/map/built_in_maps.h"
+#include "kakomi/map/small_file.h"
 #include "kakomi/match/log.h"
 #include "kakomi/match/settings.h"
 #include "kakomi/nav/load_arena.h"
+#include "kakomi/ops/fleet_setup.h"
 
 namespace kakomi {
 namespace {
-
-absl::Status AboutFlag(const std::string& flag, const absl::Status& status) {
-  return status.ok() ? status
-                     : absl::InvalidArgumentError(absl::StrCat(flag, ": ", status.message()));
-}
 
 v1::Settings SettingsOf(const Config& config, const RuleSets& rule_sets) {
   v1::Settings settings = DefaultSettings();
@@ -89,16 +83,19 @@ absl::Status AddKeys(const Config& config, TokenVerifier& verifier) {
     verifier.AddSecret(*std::move(secret));
   }
   for (const std::string& path : config.auth_public_keys) {
-    const std::ifstream file(path);
-    if (!file) return absl::ErrnoToStatus(errno, path);
-    std::ostringstream pem;
-    pem << file.rdbuf();
-    KAKOMI_RETURN_IF_ERROR(AboutFlag(path, verifier.AddPublicKey(pem.str())));
+    const absl::StatusOr<std::string> pem = ReadSmallFile(path);
+    KAKOMI_RETURN_IF_ERROR(pem.status());
+    KAKOMI_RETURN_IF_ERROR(AboutFlag(path, verifier.AddPublicKey(*pem)));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
+
+absl::Status AboutFlag(const std::string& flag, const absl::Status& status) {
+  return status.ok() ? status
+                     : absl::InvalidArgumentError(absl::StrCat(flag, ": ", status.message()));
+}
 
 Duration FromSeconds(double seconds) {
   return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
@@ -127,7 +124,7 @@ absl::Status CheckConfig(const Config& config, const RuleSets& rule_sets) {
   if (config.auth_secret_files.size() + config.auth_public_keys.size() > 2) {
     return absl::InvalidArgumentError("tokens are checked against at most two secrets and keys");
   }
-  return absl::OkStatus();
+  return CheckFleetConfig(config);
 }
 
 absl::StatusOr<std::unique_ptr<Hub>> MakeHub(const Config& config, const RuleSets& rule_sets) {

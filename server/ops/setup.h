@@ -18,6 +18,9 @@ absl::Status CheckConfig(const Config& config, const RuleSets& rule_sets);
 absl::StatusOr<std::unique_ptr<Hub>> MakeHub(const Config& config, const RuleSets& rule_sets);
 absl::StatusOr<NetworkPolicy> MakeNetworkPolicy(const Config& config);
 
+// Makes an error one of usage, and names the flag in it.
+absl::Status AboutFlag(const std::string& flag, const absl::Status& status);
+
 Duration FromSeconds(double seconds);
 
 }  // namespace kakomi

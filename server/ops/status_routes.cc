@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "kakomi/fleet/fleet.h"
 #include "kakomi/ops/health.h"
 
 namespace kakomi {
@@ -35,10 +36,21 @@ nlohmann::ordered_json DescribeRunning(const RunningMatch& match) {
                                                v1::Phase_Name(summary.phase()), "PHASE_"))},
                                  {"seconds_left", summary.seconds_left()}};
   if (!match.code.empty()) json["code"] = match.code;
+  if (!match.server.empty()) json["server"] = match.server;
   return json;
 }
 
-HttpResponse ListRunningMatches(const HttpRequest& request, Hub& hub, const AdminToken& admin) {
+// False if Redis does not answer.
+bool AddMatchesElsewhere(Fleet& fleet, std::vector<RunningMatch>& matches) {
+  const std::string own = fleet.own_http();
+  for (RunningMatch& match : matches) match.server = own;
+  const auto elsewhere = fleet.view().MatchesElsewhere();
+  if (elsewhere.ok()) matches.insert(matches.end(), elsewhere->begin(), elsewhere->end());
+  return elsewhere.ok();
+}
+
+HttpResponse ListRunningMatches(const HttpRequest& request, Hub& hub, Fleet* fleet,
+                                const AdminToken& admin) {
   size_t limit = kMatchesPerPage;
   if (const std::string text = request.Parameter("limit");
       !text.empty() && (!absl::SimpleAtoi(text, &limit) || limit < 1 || limit > kMatchesPerPage)) {
@@ -46,20 +58,29 @@ HttpResponse ListRunningMatches(const HttpRequest& request, Hub& hub, const Admi
   }
   const std::string code = NormalRoomCode(request.Parameter("code"));
   const bool is_admin = admin.Admits(request);
+  std::vector<RunningMatch> matches = hub.lobby.Matches();
+  const bool covers_fleet = fleet != nullptr && AddMatchesElsewhere(*fleet, matches);
   if (!code.empty() && !is_admin) {
     const Instant now = std::chrono::steady_clock::now();
     if (!hub.gate.MayGuessCode(request.peer, now)) return HttpError(429, "Too many wrong codes.");
-    if (hub.lobby.FindCode(code) == nullptr) hub.gate.CountWrongCode(request.peer, now);
+    const auto has_code = [&](const RunningMatch& match) { return match.code == code; };
+    if (hub.lobby.FindCode(code) == nullptr &&
+        std::none_of(matches.begin(), matches.end(), has_code)) {
+      hub.gate.CountWrongCode(request.peer, now);
+    }
   }
 
-  std::vector<RunningMatch> matches = hub.lobby.Matches();
   const std::string cursor = request.Parameter("cursor");
   std::erase_if(matches, [&](const RunningMatch& match) {
     return match.summary.id() <= cursor || (match.code != code && !(is_admin && code.empty()));
   });
-  std::sort(matches.begin(), matches.end(),
-            [](const auto& a, const auto& b) { return a.summary.id() < b.summary.id(); });
+  std::stable_sort(matches.begin(), matches.end(),
+                   [](const auto& a, const auto& b) { return a.summary.id() < b.summary.id(); });
+  // One that has just moved is still on its former server's list.
+  const auto same = [](const auto& a, const auto& b) { return a.summary.id() == b.summary.id(); };
+  matches.erase(std::unique(matches.begin(), matches.end(), same), matches.end());
   nlohmann::ordered_json page = {{"matches", nlohmann::ordered_json::array()}};
+  if (fleet != nullptr) page["scope"] = covers_fleet ? "fleet" : "server";
   for (size_t i = 0; i < std::min(limit, matches.size()); ++i) {
     page["matches"].push_back(DescribeRunning(matches[i]));
   }
@@ -70,21 +91,17 @@ HttpResponse ListRunningMatches(const HttpRequest& request, Hub& hub, const Admi
 }  // namespace
 
 void AddHealthRoutes(HttpRouter& router, const Hub& hub, ShardPool& shards) {
-  router.Add({"GET", "/healthz", HttpRouter::Speed::kQuick, [&shards](const HttpRequest&) {
-                std::optional<std::string> trouble;
-                for (int i = 0; i < shards.size() && !trouble; ++i) {
-                  trouble =
-                      CheckPulse(i, shards.shard(i).stats(), std::chrono::steady_clock::now());
-                }
-                return Verdict(trouble);
-              }});
+  router.Add({"GET", "/healthz", HttpRouter::Speed::kQuick,
+              [&shards](const HttpRequest&) { return Verdict(CheckPulses(shards)); }});
   router.Add({"GET", "/readyz", HttpRouter::Speed::kQuick,
               [&hub](const HttpRequest&) { return Verdict(CheckReadiness(hub)); }});
 }
 
-void AddMatchListRoute(HttpRouter& router, Hub& hub, const AdminToken& admin) {
+void AddMatchListRoute(HttpRouter& router, Hub& hub, Fleet* fleet, const AdminToken& admin) {
   router.Add({"GET", "/api/v1/matches", HttpRouter::Speed::kSlow,
-              [&](const HttpRequest& request) { return ListRunningMatches(request, hub, admin); }});
+              [&hub, fleet, &admin](const HttpRequest& request) {
+                return ListRunningMatches(request, hub, fleet, admin);
+              }});
 }
 
 }  // namespace kakomi

@@ -6,10 +6,13 @@
 
 namespace kakomi {
 
+class Fleet;
+
 // /healthz and /readyz.
 void AddHealthRoutes(HttpRouter& router, const Hub& hub, ShardPool& shards);
 
 // /api/v1/matches. Private matches are listed for the admin token, or for their room's code.
-void AddMatchListRoute(HttpRouter& router, Hub& hub, const AdminToken& admin);
+// `fleet` may be null.
+void AddMatchListRoute(HttpRouter& router, Hub& hub, Fleet* fleet, const AdminToken& admin);
 
 }  // namespace kakomi

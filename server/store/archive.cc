@@ -27,6 +27,8 @@ absl::Status Archive::TakeStock(std::set<std::string>& map_ids) {
   return database_->Read([&] {
     replays_.Set(database_->Number("SELECT count(*) FROM replays"));
     replay_bytes_.Set(database_->Number("SELECT sum(bytes) FROM replays"));
+    if (auto row = database_->Query("SELECT id FROM identity"); row.Next())
+      identity_ = row.Bytes(0);
     auto rows = database_->Query("SELECT DISTINCT map_id FROM recordings");
     while (rows.Next()) map_ids.insert(rows.Bytes(0));
   });
@@ -43,9 +45,7 @@ absl::Status Archive::Change(const std::function<void(Totals&)>& work) {
 }
 
 absl::Status Archive::Store(const Harvest& harvest) {
-  if (harvest.chapters.empty() && harvest.outcomes.empty() && !may_have_ended_recordings_) {
-    return absl::OkStatus();
-  }
+  if (harvest.empty() && !may_have_ended_recordings_) return absl::OkStatus();
   KAKOMI_RETURN_IF_ERROR(Change([&](Totals& totals) {
     for (const Harvest::Chapter& chapter : harvest.chapters) AddChapter(chapter);
     for (const v1::Outcome& outcome : harvest.outcomes) {
@@ -53,6 +53,7 @@ absl::Status Archive::Store(const Harvest& harvest) {
       ++totals.results;
       if (outcome.kind() != v1::Outcome::KIND_STAY) EndRecording(outcome);
     }
+    RecordMoves(harvest);
     replay_trouble_ = PublishReplays(totals);
   }));
   may_have_ended_recordings_ = !replay_trouble_.ok();
@@ -64,8 +65,8 @@ void Archive::AddChapter(const Harvest::Chapter& chapter) {
   const std::string& id = chapter.setup.match_id();
   if (HasResult(id, database)) return;
   if (!database.Run("SELECT 1 FROM recordings WHERE match_id = ?", id)) {
-    database.Run("INSERT INTO recordings VALUES (?, ?, ?, 0, 0, NULL, NULL)", id, chapter.map_id,
-                 Blob{SetupBlock(chapter.setup)});
+    database.Run("INSERT INTO recordings VALUES (?, ?, ?, 0, 0, NULL, NULL, 0, 0)", id,
+                 chapter.map_id, Blob{SetupBlock(chapter.setup)});
   }
   // A chapter that starts before the recording's end is in it already.
   auto bytes = static_cast<uint64_t>(database.Number(R"sql(

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/types/span.h>
+
 #include <memory>
 #include <optional>
 #include <set>
@@ -12,12 +14,14 @@
 #include "kakomi/store/map_shelf.h"
 #include "kakomi/store/storage_options.h"
 #include "kakomi/store/storage_state.h"
+#include "kakomi/v1/fleet.pb.h"
 
 namespace kakomi {
 
 // Keeps what outlives the journal. A running match's chapters collect in the database; at its end
 // they become a replay file, in the transaction that records its result. Doing any of this twice
-// changes nothing, which is what makes it happen exactly once across crashes.
+// changes nothing, which is what makes it happen exactly once across crashes. archive_moves.cc has
+// the part for matches that come from a peer or go to one.
 class Archive {
  public:
   Archive(const StorageOptions& options, const MapShelf& maps, std::unique_ptr<Database> database);
@@ -29,6 +33,16 @@ class Archive {
   // again with the next call.
   absl::Status Store(const Harvest& harvest);
   const absl::Status& replay_trouble() const { return replay_trouble_; }
+
+  // The history of a running match, for a peer.
+  absl::StatusOr<std::vector<v1::StoredChapter>> ReadHistory(const std::string& match_id);
+  // The same from a peer, in place of any that is here.
+  absl::Status KeepHistories(absl::Span<const v1::RoomTransfer::Parcel* const> parcels);
+  // Whether it is decided if this server takes the room in that epoch.
+  absl::StatusOr<bool> HasVerdict(RoomId room, uint32_t epoch);
+  // Decides that it did not, unless it did. Returns whether it did.
+  absl::StatusOr<bool> DeclineUnlessTaken(RoomId room, uint32_t epoch);
+  const std::string& identity() const { return identity_; }
 
   // Removes some of what is too old or too much.
   absl::Status Expire();
@@ -47,6 +61,8 @@ class Archive {
 
   absl::Status Change(const std::function<void(Totals&)>& work);
   void AddChapter(const Harvest::Chapter& chapter);
+  void RecordMoves(const Harvest& harvest);
+  std::optional<bool> ReadVerdict(RoomId room, uint32_t epoch);
   void EndRecording(const v1::Outcome& outcome);
   absl::Status PublishReplays(Totals& totals);
   absl::StatusOr<int64_t> WriteReplay(const std::string& match_id);
@@ -60,6 +76,7 @@ class Archive {
   const MapShelf& maps_;
   std::unique_ptr<Database> database_;
 
+  std::string identity_;
   bool may_have_ended_recordings_ = true;
   absl::Status replay_trouble_;
   bool expiry_known_ = false;

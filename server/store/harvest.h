@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "kakomi/match/secrets.h"
 #include "kakomi/rules/ids.h"
 #include "kakomi/v1/journal.pb.h"
 
@@ -18,8 +19,25 @@ struct Harvest {
     std::string block;
   };
 
+  // A room that was here in an epoch, and so has left every server that released it until then.
+  struct Arrival {
+    RoomId room = 0;
+    uint32_t epoch = 0;
+  };
+  // A match that a peer has taken.
+  struct Departure {
+    std::string match_id;
+    uint32_t epoch = 0;
+  };
+
+  bool empty() const {
+    return chapters.empty() && outcomes.empty() && arrivals.empty() && departures.empty();
+  }
+
   std::vector<Chapter> chapters;
   std::vector<v1::Outcome> outcomes;
+  std::vector<Arrival> arrivals;
+  std::vector<Departure> departures;
 };
 
 }  // namespace kakomi

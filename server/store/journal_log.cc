@@ -197,6 +197,11 @@ std::string JournalLog::Trouble() const {
   return "the disk that holds " + folder_ + " is too slow";
 }
 
+int64_t JournalLog::failed_syncs() const {
+  const Lock lock(mutex_);
+  return failed_syncs_;
+}
+
 JournalState JournalLog::State() const {
   const Lock lock(mutex_);
   JournalState state = state_;

@@ -50,6 +50,7 @@ class JournalLog {
   absl::Status Close();
 
   JournalState State() const;
+  int64_t failed_syncs() const;
 
  private:
   using Lock = std::unique_lock<std::mutex>;

@@ -50,9 +50,11 @@ void Keeper::Run() {
     poked_ = false;
     const bool has_work_left = !Round().ok() || has_unread_;
 
+    const std::optional<int64_t> expiry_ms =
+        WithArchive([](const Archive& archive) { return archive.next_expiry_ms(); });
     std::unique_lock lock(mutex_);
     const auto is_needed = [&] { return stopping_ || poked_ || has_work_left; };
-    if (const std::optional<int64_t> expiry_ms = archive_.next_expiry_ms()) {
+    if (expiry_ms) {
       const int64_t wait_ms = *expiry_ms - options_.unix_milliseconds();
       wake_.wait_for(lock, std::chrono::milliseconds(std::max<int64_t>(wait_ms, 0)), is_needed);
     } else {
@@ -63,10 +65,8 @@ void Keeper::Run() {
 }
 
 absl::Status Keeper::Round() {
-  for (JournalLog* log : logs_) {
-    for (const SegmentMark& mark : log->Sync()) segments_[mark.number].mark = mark;
-  }
-  absl::Status status = ReadOn();
+  const std::lock_guard lock(work_mutex_);
+  absl::Status status = SyncAndReadOn();
   if (status.ok()) status = Reclaim();
   // Even after a failure: it may be what frees the disk.
   status.Update(archive_.Expire());
@@ -79,10 +79,29 @@ absl::Status Keeper::Round() {
   return status;
 }
 
-absl::Status Keeper::ReadOn() {
-  if (!harvest_.chapters.empty() || !harvest_.outcomes.empty()) {
-    KAKOMI_RETURN_IF_ERROR(StoreHarvest());
+absl::Status Keeper::CatchUp() {
+  const std::lock_guard lock(work_mutex_);
+  do {
+    KAKOMI_RETURN_IF_ERROR(SyncAndReadOn());
+  } while (has_unread_);
+  int64_t failed_syncs = 0;
+  for (const JournalLog* log : logs_) failed_syncs += log->failed_syncs();
+  if (std::exchange(failed_syncs_seen_, failed_syncs) == failed_syncs) return absl::OkStatus();
+  return absl::UnavailableError("the journal in " + folder_ + " could not be synced");
+}
+
+bool Keeper::HasRelease(RoomId room, uint32_t epoch) {
+  const std::lock_guard lock(work_mutex_);
+  const auto found = ledger_.accounts().find(room);
+  return found != ledger_.accounts().end() && found->second.released &&
+         found->second.epoch == epoch;
+}
+
+absl::Status Keeper::SyncAndReadOn() {
+  for (JournalLog* log : logs_) {
+    for (const SegmentMark& mark : log->Sync()) segments_[mark.number].mark = mark;
   }
+  if (!harvest_.empty()) KAKOMI_RETURN_IF_ERROR(StoreHarvest());
   uint64_t bytes = 0;
   has_unread_ = false;
   for (auto& [number, segment] : segments_) {

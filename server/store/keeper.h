@@ -31,8 +31,20 @@ class Keeper {
   void Poke();
   void Describe(StorageState& state) const;
 
-  // One second's work. Only for when its thread does not run.
+  // One second's work. Any thread may call it and the rest, and then waits for the disk.
   absl::Status Round();
+  // Syncs all that has been written, and archives what it yields. It fails if a sync has since
+  // the last call, because what that left can be read and yet be lost.
+  absl::Status CatchUp();
+  // Whether the journal, as far as it is synced and read, has the room released in that epoch.
+  bool HasRelease(RoomId room, uint32_t epoch);
+
+  // The archive is for one thread at a time.
+  template <typename Work>
+  auto WithArchive(Work work) {
+    const std::lock_guard lock(work_mutex_);
+    return work(archive_);
+  }
 
  private:
   struct Segment {
@@ -41,7 +53,7 @@ class Keeper {
   };
 
   void Run();
-  absl::Status ReadOn();
+  absl::Status SyncAndReadOn();
   absl::Status ReadSegment(Segment& segment);
   absl::Status StoreHarvest();
   absl::Status Reclaim();
@@ -52,10 +64,12 @@ class Keeper {
   Archive& archive_;
   std::vector<JournalLog*> logs_;
 
+  std::mutex work_mutex_;  // For the archive, and all down to the ledger.
   std::map<uint64_t, Segment> segments_;
   Harvest harvest_;
   Ledger ledger_{&harvest_};
-  bool has_unread_ = false;
+  int64_t failed_syncs_seen_ = 0;
+  std::atomic<bool> has_unread_ = false;
   std::atomic<bool> failing_ = false;
   Counter journal_bytes_;
 

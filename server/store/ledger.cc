@@ -44,14 +44,24 @@ void Ledger::Apply(uint64_t segment, RoomId room, absl::string_view bytes) {
     if (account.match_id != checkpoint.setup().match_id()) {
       HarvestFailure(account, checkpoint.setup().started_unix_ms());
     }
+    const v1::RoomState& state = checkpoint.room();
+    if (harvest_ != nullptr && state.epoch() != account.epoch) {
+      harvest_->arrivals.push_back({room, state.epoch()});
+    }
     account = {.segment = segment,
                .checkpoint = std::string(bytes),
                .match_id = checkpoint.setup().match_id(),
+               .epoch = state.epoch(),
+               .released = state.has_release(),
                .ended = checkpoint.state().ended()};
     map_ids_.insert(checkpoint.map_id());
   } else if (record_.has_closing()) {
     HarvestChapter(account);
-    HarvestFailure(account, record_.closing().unix_ms());
+    if (!account.released) {
+      HarvestFailure(account, record_.closing().unix_ms());
+    } else if (harvest_ != nullptr) {
+      harvest_->departures.push_back({account.match_id, account.epoch});
+    }
     accounts_.erase(room);
   } else {
     Continue(account, bytes);

@@ -24,6 +24,8 @@ class Ledger {
     std::string records;     // JournalRecords, each after its length.
     uint32_t sequence = 0;
     std::string match_id;
+    uint32_t epoch = 0;
+    bool released = false;
     bool ended = false;
     bool harvested = false;
     std::string damage;  // Why it cannot go on, if it cannot.

@@ -14,11 +14,19 @@ namespace {
 
 constexpr absl::string_view kArenaSuffix = ".arena";
 
+}  // namespace
+
 std::string IdOfMapBlock(const std::string& block) {
   return absl::BytesToHexString(DigestOf(block).substr(0, 12));
 }
 
-}  // namespace
+absl::StatusOr<std::shared_ptr<const ServedMap>> ServeMapBlock(const std::string& block) {
+  const absl::StatusOr<v1::ReplayBlock> decoded = DecodeBlock(block);
+  KAKOMI_RETURN_IF_ERROR(decoded.status());
+  const auto arena = DecodeMap(decoded->map());
+  KAKOMI_RETURN_IF_ERROR(arena.status());
+  return ServeMap(*arena);
+}
 
 std::string MapShelf::PathOf(const std::string& id) const {
   return absl::StrCat(folder_, "/", id, kArenaSuffix);
@@ -27,21 +35,21 @@ std::string MapShelf::PathOf(const std::string& id) const {
 absl::Status MapShelf::Add(const std::shared_ptr<const ServedMap>& map) {
   const std::string block = MapBlock(*map->arena);
   const std::string id = IdOfMapBlock(block);
+  if (!ReadBlock(id).ok()) KAKOMI_RETURN_IF_ERROR(disk_.Publish(PathOf(id), block));
+  const std::lock_guard lock(mutex_);
   by_id_.emplace(id, map);
-  ids_[map->arena] = id;
-  return ReadBlock(id).ok() ? absl::OkStatus() : disk_.Publish(PathOf(id), block);
+  ids_.emplace(map->arena, id);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::shared_ptr<const ServedMap>> MapShelf::Load(const std::string& id) {
   if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
   const absl::StatusOr<std::string> bytes = ReadBlock(id);
   KAKOMI_RETURN_IF_ERROR(bytes.status());
-  const absl::StatusOr<v1::ReplayBlock> block = DecodeBlock(*bytes);
-  KAKOMI_RETURN_IF_ERROR(block.status());
-  const auto arena = DecodeMap(block->map());
-  KAKOMI_RETURN_IF_ERROR(arena.status());
-  const std::shared_ptr<const ServedMap> map = by_id_[id] = ServeMap(*arena);
-  ids_[map->arena] = id;
+  const auto map = ServeMapBlock(*bytes);
+  KAKOMI_RETURN_IF_ERROR(map.status());
+  by_id_[id] = *map;
+  ids_[(*map)->arena] = id;
   return map;
 }
 
@@ -55,14 +63,18 @@ void MapShelf::Prune(const std::set<std::string>& in_use) {
 }
 
 const std::string& MapShelf::IdOf(const ServedMap& map) const {
+  const std::lock_guard lock(mutex_);
   const auto found = ids_.find(map.arena);
   KAKOMI_CHECK(found != ids_.end());
   return found->second;
 }
 
 std::shared_ptr<const ServedMap> MapShelf::Serve(const std::shared_ptr<const Arena>& arena) const {
-  const auto found = by_id_.find(IdOfMapBlock(MapBlock(*arena)));
-  return found != by_id_.end() ? found->second : ServeMap(arena);
+  const std::string id = IdOfMapBlock(MapBlock(*arena));
+  std::unique_lock lock(mutex_);
+  if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
+  lock.unlock();
+  return ServeMap(arena);
 }
 
 absl::StatusOr<std::string> MapShelf::ReadBlock(const std::string& id) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <string>
 
@@ -10,14 +11,18 @@
 
 namespace kakomi {
 
+// The name of a map's file, from the map as a block of a replay.
+std::string IdOfMapBlock(const std::string& block);
+absl::StatusOr<std::shared_ptr<const ServedMap>> ServeMapBlock(const std::string& block);
+
 // The maps that journals refer to, each in a file named by its content. So a match keeps its map
 // when the server restarts with another, and no checkpoint has to repeat it.
 class MapShelf {
  public:
   MapShelf(std::string folder, Disk& disk) : folder_(std::move(folder)), disk_(disk) {}
 
-  // These three are for the start, before other threads run.
   absl::Status Add(const std::shared_ptr<const ServedMap>& map);
+  // These two are for the start, before other threads run.
   absl::StatusOr<std::shared_ptr<const ServedMap>> Load(const std::string& id);
   // Removes the files of all maps but `in_use` and those that were added or loaded.
   void Prune(const std::set<std::string>& in_use);
@@ -34,6 +39,7 @@ class MapShelf {
 
   std::string folder_;
   Disk& disk_;
+  mutable std::mutex mutex_;  // Never held while the disk is used.
   std::map<std::string, std::shared_ptr<const ServedMap>> by_id_;
   std::map<std::shared_ptr<const Arena>, std::string> ids_;
 };

@@ -1,8 +1,22 @@
 #include "kakomi/store/ratings.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <cmath>
+#include <string>
 
 namespace kakomi {
+
+std::vector<const v1::Stay*> RatedStays(const std::vector<v1::Stay>& stays) {
+  absl::flat_hash_set<std::string> subjects;
+  std::vector<const v1::Stay*> rated;
+  for (const v1::Stay& stay : stays) {
+    if (stay.subject().empty() || stay.standing().profile().bot()) continue;
+    if (subjects.insert(stay.subject()).second) rated.push_back(&stay);
+  }
+  if (rated.size() < 2) rated.clear();
+  return rated;
+}
 
 std::vector<double> RatingChanges(const std::vector<Contender>& contenders) {
   constexpr double kGreatestChange = 32;

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "kakomi/v1/record.pb.h"
+
 namespace kakomi {
 
 inline constexpr double kFirstRating = 1500;
@@ -11,6 +13,15 @@ struct Contender {
   double rating;
   uint32_t rank;  // The lower, the better.
 };
+
+// The stays of a public, timed match that count: none, or those of two subjects or more. Those who
+// left count too, so quitting dodges no loss. One who came twice counts once.
+std::vector<const v1::Stay*> RatedStays(const std::vector<v1::Stay>& stays);
+
+// Whether a stay in a public match belongs among the high scores.
+inline bool IsHighScore(const v1::Stay& stay) {
+  return !stay.standing().profile().bot() && stay.standing().score() > 0;
+}
 
 // Elo for more than two: each plays a duel with each of the others, and its change is the mean of
 // those duels' changes. The changes add up to zero. Requires two contenders or more.

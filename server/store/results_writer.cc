@@ -1,7 +1,5 @@
 #include "kakomi/store/results_writer.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <string>
 #include <vector>
 
@@ -16,19 +14,15 @@ std::string NameOfKind(v1::Outcome::Kind kind) {
   return kind == v1::Outcome::KIND_STAY ? "stay" : "failed";
 }
 
-// Those who left are ranked too, so quitting dodges no loss. One who came twice counts once.
 void UpdateRatings(const v1::MatchResult& result, Database& database) {
-  absl::flat_hash_set<std::string> subjects;
-  std::vector<const v1::Stay*> stays;
+  const std::vector<v1::Stay> all(result.stays().begin(), result.stays().end());
+  const std::vector<const v1::Stay*> stays = RatedStays(all);
+  if (stays.empty()) return;
   std::vector<Contender> contenders;
-  for (const v1::Stay& stay : result.stays()) {
-    if (stay.subject().empty() || stay.standing().profile().bot()) continue;
-    if (!subjects.insert(stay.subject()).second) continue;
-    auto known = database.Query("SELECT rating FROM ratings WHERE subject = ?", stay.subject());
-    contenders.push_back({known.Next() ? known.Real(0) : kFirstRating, stay.standing().rank()});
-    stays.push_back(&stay);
+  for (const v1::Stay* stay : stays) {
+    auto known = database.Query("SELECT rating FROM ratings WHERE subject = ?", stay->subject());
+    contenders.push_back({known.Next() ? known.Real(0) : kFirstRating, stay->standing().rank()});
   }
-  if (contenders.size() < 2) return;
   const std::vector<double> changes = RatingChanges(contenders);
   for (size_t i = 0; i < stays.size(); ++i) {
     database.Run(R"sql(
@@ -65,7 +59,7 @@ bool RecordOutcome(const v1::Outcome& outcome, Database& database) {
                  place, standing.rank(), profile.name(), stay.subject(), profile.colour(),
                  profile.tag(), profile.bot(), standing.points(), standing.score(),
                  standing.knockouts(), stay.captures(), stay.joined_tick(), stay.left_tick(),
-                 is_public && !profile.bot() && standing.score() > 0);
+                 is_public && IsHighScore(stay));
   }
   if (is_public && !endless) UpdateRatings(result, database);
   return true;

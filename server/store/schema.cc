@@ -83,6 +83,24 @@ constexpr std::array kMigrations = {R"sql(
     block BLOB NOT NULL,
     UNIQUE (match_id, first_tick)
   );
+)sql",
+                                    R"sql(
+  -- The name by which a fleet knows the server that has this folder.
+  CREATE TABLE identity (id TEXT NOT NULL);
+  INSERT INTO identity VALUES (lower(hex(randomblob(12))));
+
+  -- What became of the rooms that peers released to this server. A peer may ask at any later time,
+  -- and must always get the same answer, so no row ever goes.
+  CREATE TABLE verdicts (
+    room INTEGER NOT NULL,
+    epoch INTEGER NOT NULL,
+    taken INTEGER NOT NULL,
+    PRIMARY KEY (room, epoch)
+  ) WITHOUT ROWID;
+
+  -- The room and epoch with which a recording's start came from a peer, or 0.
+  ALTER TABLE recordings ADD COLUMN room INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE recordings ADD COLUMN epoch INTEGER NOT NULL DEFAULT 0;
 )sql"};
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "kakomi/grid/check.h"
 #include "kakomi/match/log.h"
+#include "kakomi/store/custody.h"
 #include "kakomi/store/journal.h"
 #include "kakomi/store/keeper.h"
 #include "kakomi/store/playback.h"
@@ -44,6 +45,7 @@ struct Storage::Parts {
 
   void StartJournals(const Recovery& recovery, int shard_count) {
     keeper.emplace(options, *archive, recovery.segments);
+    custody.emplace(*keeper, maps);
     if (!recovery.segments.empty()) next_segment = recovery.segments.back().number + 1;
     std::vector<JournalLog*> kept;
     for (int shard = 0; shard < shard_count; ++shard) {
@@ -66,6 +68,7 @@ struct Storage::Parts {
   std::optional<ResultsReader> results;
   std::optional<ReplayLoader> loader;
   std::optional<Keeper> keeper;
+  std::optional<Custody> custody;
   std::atomic<uint64_t> next_segment = 1;
   std::vector<std::unique_ptr<JournalLog>> logs;
   std::vector<std::unique_ptr<Journal>> journals;
@@ -118,6 +121,8 @@ std::unique_ptr<Venue> Storage::OpenReplay(Shard& shard, const v1::WatchReplay& 
 }
 
 ResultsReader& Storage::results() { return *parts_->results; }
+
+Custody& Storage::custody() { return *parts_->custody; }
 
 StorageState Storage::State() const {
   StorageState state = parts_->at_start;

@@ -10,6 +10,7 @@
 
 namespace kakomi {
 
+class Custody;
 class ResultsReader;
 class Shard;
 
@@ -27,9 +28,10 @@ class Storage {
   // Give each to Shard::Restore of any shard, before clients connect.
   std::vector<RecoveredRoom> TakeRecovered();
 
-  // For Hub::open_replay. Any thread may call this and the next two.
+  // For Hub::open_replay. Any thread may call this and the next three.
   std::unique_ptr<Venue> OpenReplay(Shard& shard, const v1::WatchReplay& request);
   ResultsReader& results();
+  Custody& custody();
   StorageState State() const;
 
   // In a simulation, does a second's background work: syncs, archives, reclaims.

@@ -74,6 +74,17 @@ TEST_F(ConfigTest, WhatItPrintsItReadsBack) {
   EXPECT_EQ(Read(printed)->config.map.spacing, 0.1);
 }
 
+TEST_F(ConfigTest, ItPrintsNoPassword) {
+  EXPECT_THAT(Read("redis = 'redis://ann:open@sesame@cache/2'", {"--print-config"})->printout,
+              HasSubstr("redis://ann:***@cache/2"));
+}
+
+TEST_F(ConfigTest, AFileWithNoEndIsRefused) {
+  const std::array<const char*, 2> flags = {"kakomi-server", "--config=/dev/zero"};
+  EXPECT_THAT(std::string(ReadConfig(flags.size(), flags.data(), "").status().message()),
+              HasSubstr("/dev/zero: the file is past the limit"));
+}
+
 TEST(CpuQuota, IsTheTightestOnTheWayToTheRoot) {
   const TempDir root;
   std::filesystem::create_directories(root / "pod/container");

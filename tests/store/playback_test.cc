@@ -98,6 +98,19 @@ TEST_F(Watching, APrivateReplayNeedsItsCodeAndWrongOnesAreLimited) {
   EXPECT_EQ(Watch(match, CodeOf(host)).error().code(), v1::ERROR_CODE_RATE_LIMITED);
 }
 
+TEST_F(Watching, ATokenForOneRoomOpensNoOtherRoomsReplay) {
+  options_.needs_tokens = true;
+  Start();
+  Probe& host = Join("create {}" + Token({.subject = "ann"}));
+  host.Say("start_match {}");
+  Play(4s);
+  const auto watch = [&](const std::string& room) -> Probe& {
+    return Watch(host.mirror().match_id(), CodeOf(host) + Token({.subject = "bob", .room = room}));
+  };
+  EXPECT_EQ(watch("AAAAAA").error().code(), v1::ERROR_CODE_UNAUTHORIZED);
+  EXPECT_EQ(watch(host.joined().code()).Heard(), "joined map snapshot replay_status");
+}
+
 TEST_F(Watching, IsLimitedInNumber) {
   storage_options_.replay_viewers = 1;
   Start();

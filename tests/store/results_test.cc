@@ -20,7 +20,8 @@ class ResultsApi : public StorageTest {
   HttpResponse Call(const std::string& target, const std::string& token = "") {
     storage_->Maintain();
     if (!router_) {
-      AddResultsRoutes(router_.emplace(), &storage_->results(), server().hub(), AdminToken(kAdmin));
+      AddResultsRoutes(router_.emplace(), &storage_->results(), /*fleet=*/nullptr, server().hub(),
+                       AdminToken(kAdmin));
     }
     HttpRequest request{.method = "GET", .peer = {"198.51.100.7"}};
     request.SetTarget("/api/v1/" + target);

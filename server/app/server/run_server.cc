@@ -2,10 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <iostream>
 
-#include "kakomi/map/source_text.h"
+#include "kakomi/map/printable.h"
 #include "kakomi/match/log.h"
 #include "kakomi/ops/config_reader.h"
 #include "kakomi/ops/health_check.h"
@@ -38,23 +37,14 @@ void Announce(Server& server, const Config& config) {
                        " floor cells) with ", config.threads, " shards"));
 }
 
-// A match that nobody plays in, or that has not begun, is not worth waiting for.
-bool IsAnybodyPlaying(const Lobby& lobby) {
-  const std::vector<RunningMatch> matches = lobby.Matches();
-  return std::any_of(matches.begin(), matches.end(), [](const RunningMatch& match) {
-    return match.summary.phase() != v1::PHASE_WAITING &&
-           match.summary.players() > match.summary.bots();
-  });
-}
-
 void Drain(Server& server, double seconds) {
-  Lobby& lobby = server.hub().lobby;
-  lobby.Drain();
-  if (seconds == 0 || !IsAnybodyPlaying(lobby)) return;
+  if (seconds == 0) return;
+  server.BeginDrain();
+  if (!server.IsBusy()) return;
   LogInfo(absl::StrCat("waiting up to ", seconds,
-                       " s for matches to end; a second signal stops at once"));
+                       " s for matches to end or move; a second signal stops at once"));
   const Instant deadline = std::chrono::steady_clock::now() + FromSeconds(seconds);
-  while (IsAnybodyPlaying(lobby) && std::chrono::steady_clock::now() < deadline) {
+  while (server.IsBusy() && std::chrono::steady_clock::now() < deadline) {
     if (AwaitSignal(kDrainPoll) == Signal::kStop) return;
   }
 }

@@ -5,6 +5,9 @@
 #include <memory>
 #include <optional>
 
+#include "kakomi/fleet/advertisement.h"
+#include "kakomi/fleet/agones.h"
+#include "kakomi/fleet/fleet.h"
 #include "kakomi/net/listeners.h"
 #include "kakomi/ops/admin_token.h"
 #include "kakomi/ops/config.h"
@@ -20,11 +23,16 @@ class Server {
                                                        const RuleSets& rule_sets);
   ~Server();
 
-  const HostPort& game_address() const { return game_address_; }
-  const std::optional<HostPort>& http_address() const { return http_address_; }
+  const HostPort& game_address() const { return ports_.game; }
+  const std::optional<HostPort>& http_address() const { return ports_.http; }
   const std::optional<HostPort>& metrics_address() const { return metrics_address_; }
   Hub& hub() { return *hub_; }
   ShardPool& shards() { return *shards_; }
+
+  // Takes no more players, and in a fleet starts handing rooms over.
+  void BeginDrain();
+  // Whether waiting could still save a match from being cut off.
+  bool IsBusy() const;
 
   // Reads the certificate again, and logs how that went.
   void Reload();
@@ -36,6 +44,8 @@ class Server {
   void MakeShards(int count);
   void AddRoutes(const Config& config);
   absl::Status Listen(const Config& config);
+  absl::Status ListenForWeb(const Config& config);
+  void Introduce(const Config& config);
 
   std::unique_ptr<Hub> hub_;
   std::unique_ptr<Storage> storage_;  // Null with --data-dir none.
@@ -45,10 +55,11 @@ class Server {
   HttpRouter router_;
   HttpRouter internal_router_;
   std::unique_ptr<ShardPool> shards_;
+  std::unique_ptr<Fleet> fleet_;  // Null without --redis.
   std::unique_ptr<Listeners> listeners_;
-  HostPort game_address_;
-  std::optional<HostPort> http_address_;
+  BoundPorts ports_;
   std::optional<HostPort> metrics_address_;
+  std::unique_ptr<AgonesAgent> agones_;  // Null unless it runs under Agones.
 };
 
 }  // namespace kakomi

@@ -7,16 +7,20 @@
 namespace kakomi {
 namespace {
 
-constexpr char kContentSecurityPolicy[] =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'";
+// A fleet's servers come and go while a page is open, so they cannot be listed.
+std::string ContentSecurityPolicy(bool in_fleet) {
+  return std::string(
+             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+             "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+             "connect-src 'self'") +
+         (in_fleet ? " ws: wss:" : "");
+}
 
-HttpResponse ServeAsset(const WebAsset& asset, const HttpRequest& request) {
+HttpResponse ServeAsset(const WebAsset& asset, const HttpRequest& request, bool in_fleet) {
   const std::string etag(asset.etag);
   // Weak, since the plain and the compressed file share it.
   HttpResponse response{.content_type = std::string(asset.content_type),
-                        .headers = {{"Content-Security-Policy", kContentSecurityPolicy},
+                        .headers = {{"Content-Security-Policy", ContentSecurityPolicy(in_fleet)},
                                     {"Referrer-Policy", "no-referrer"},
                                     {"Cache-Control", "no-cache"},
                                     {"Vary", "Accept-Encoding"},
@@ -35,10 +39,12 @@ HttpResponse ServeAsset(const WebAsset& asset, const HttpRequest& request) {
 
 }  // namespace
 
-void AddWebRoutes(HttpRouter& router) {
+void AddWebRoutes(HttpRouter& router, bool in_fleet) {
   for (const WebAsset& asset : WebAssets()) {
     router.Add({"GET", std::string(asset.path), HttpRouter::Speed::kQuick,
-                [&asset](const HttpRequest& request) { return ServeAsset(asset, request); }});
+                [&asset, in_fleet](const HttpRequest& request) {
+                  return ServeAsset(asset, request, in_fleet);
+                }});
   }
   if (!WebAssets().empty()) return;
   router.Add({"GET", "/", HttpRouter::Speed::kQuick, [](const HttpRequest&) {

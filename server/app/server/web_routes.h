@@ -4,7 +4,8 @@
 
 namespace kakomi {
 
-// Serves the browser client that is embedded in the program.
-void AddWebRoutes(HttpRouter& router);
+// Serves the browser client that is embedded in the program. In a fleet, its page may connect to
+// other servers too.
+void AddWebRoutes(HttpRouter& router, bool in_fleet);
 
 }  // namespace kakomi

@@ -1,0 +1,150 @@
+#include "kakomi/fleet/fleet.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <future>
+
+#include "kakomi/fleet/advertisement.h"
+#include "kakomi/match/log.h"
+
+namespace kakomi {
+namespace {
+
+// After a room has gone, this is also how long the server stays to send stragglers after it.
+constexpr Duration kMovePause = std::chrono::milliseconds(500);
+constexpr Duration kCountPause = std::chrono::seconds(1);
+constexpr Duration kLastCountTime = std::chrono::seconds(3);
+constexpr size_t kMaxOriginsKept = 10'000;
+
+Premises PremisesOf(Hub& hub, ShardPool& shards, Storage* storage) {
+  Custody* custody = storage == nullptr ? nullptr : &storage->custody();
+  return {custody == nullptr ? NewMatchId(shards.shard(0).environment()) : custody->ServerId(), hub,
+          custody, [&shards](int shard, const std::function<void(Shard&)>& task) {
+            const auto done = std::make_shared<std::promise<void>>();
+            const std::future<void> finished = done->get_future();
+            shards.Post(shard, [&task, done](Shard& there) {
+              task(there);
+              done->set_value();
+            });
+            finished.wait();
+          }};
+}
+
+}  // namespace
+
+Fleet::Fleet(const FleetOptions& options, Hub& hub, ShardPool& shards, Storage* storage)
+    : listen_(options.listen),
+      results_(storage == nullptr ? nullptr : &storage->results()),
+      premises_(PremisesOf(hub, shards, storage)),
+      directory_(options.redis, premises_.id, options.packs, hub, shards.shard(0).environment()),
+      view_(options.redis, premises_.id, directory_),
+      board_(options.redis),
+      harbour_(premises_),
+      channel_(options.secret),
+      mover_(
+          premises_,
+          [this](const auto& address, const auto& request) {
+            return channel_.Call(address, request);
+          },
+          [this](RoomId room, const v1::Redirect& peer) { directory_.NoteDeparture(room, peer); }) {
+  hub.lobby.set_directory(&directory_);
+}
+
+void Fleet::Join(const v1::ServerCard& card) {
+  std::call_once(joined_, [&] {
+    {
+      const std::lock_guard lock(mutex_);
+      own_http_ = card.http();
+    }
+    LogInfo(absl::StrCat("joining the fleet as server ", premises_.id, ": clients at ",
+                         card.address().game(), ", peers at ", card.peer_address()));
+    channel_.Serve([this, address = card.address()](const v1::PeerRequest& request) {
+      v1::PeerAnswer answer = harbour_.Answer(request);
+      *answer.mutable_address() = address;
+      return answer;
+    });
+    directory_.Start(card);
+    counter_.Start("leaderboard", [this] { return CountResults(); });
+    mover_thread_.Start("mover", [this] { return MoveRooms(); });
+  });
+}
+
+void Fleet::Drain() {
+  harbour_.Close();
+  directory_.NoteLoadChanged();
+  moving_ = !directory_.peers()->empty();
+  draining_ = true;
+  mover_thread_.Poke();
+}
+
+Instant Fleet::MoveRooms() {
+  const bool draining = draining_;
+  const int64_t given = mover_.rooms_given();
+  const PeerCards peers = directory_.peers();
+  if (draining) mover_.Evacuate(*peers, std::chrono::steady_clock::now());
+  rooms_in_doubt_ = mover_.Settle(*peers, std::chrono::steady_clock::now());
+  if (draining) moving_ = mover_.rooms_given() > given;
+  return draining || rooms_in_doubt_ > 0 ? std::chrono::steady_clock::now() + kMovePause : kNever;
+}
+
+// The directory reports what is wrong with Redis, and the keeper what is wrong with the database.
+Instant Fleet::CountResults() {
+  RememberOrigins();
+  const bool more = results_ != nullptr && directory_.connected() &&
+                    board_.CountNew(premises_.id, *results_).value_or(false);
+  return std::chrono::steady_clock::now() + (more ? Duration::zero() : kCountPause);
+}
+
+void Fleet::Leave() {
+  std::call_once(joined_, [] {});
+  channel_.Stop();
+  mover_thread_.Stop();
+  counter_.Stop();
+  directory_.Stop();
+}
+
+void Fleet::CountLastResults() {
+  if (results_ == nullptr) return;
+  const Instant deadline = std::chrono::steady_clock::now() + kLastCountTime;
+  absl::StatusOr<bool> more = true;
+  while (more.value_or(false) && std::chrono::steady_clock::now() < deadline) {
+    more = board_.CountNew(premises_.id, *results_);
+  }
+  if (more.value_or(true)) {
+    LogWarning("some results may reach the fleet's leaderboard only at the next start");
+  }
+}
+
+std::string Fleet::own_http() const {
+  const std::lock_guard lock(mutex_);
+  return own_http_;
+}
+
+void Fleet::RememberOrigins() {
+  const PeerCards peers = directory_.peers();
+  const std::lock_guard lock(mutex_);
+  if (origins_.size() > kMaxOriginsKept) origins_.clear();
+  for (const v1::ServerCard& peer : *peers) origins_.insert(NormalOrigin(peer.http()));
+}
+
+bool Fleet::ServedPage(const std::string& origin) const {
+  const std::string normal = NormalOrigin(origin);
+  const PeerCards peers = directory_.peers();
+  const auto served = [&](const v1::ServerCard& peer) {
+    return NormalOrigin(peer.http()) == normal;
+  };
+  const std::lock_guard lock(mutex_);
+  return origins_.contains(normal) || std::any_of(peers->begin(), peers->end(), served);
+}
+
+FleetState Fleet::State() const {
+  return {.connected = directory_.connected(),
+          .peers = std::ssize(*directory_.peers()),
+          .rooms_given = mover_.rooms_given(),
+          .rooms_taken = harbour_.rooms_taken(),
+          .rooms_reclaimed = mover_.rooms_reclaimed(),
+          .rooms_in_doubt = rooms_in_doubt_};
+}
+
+}  // namespace kakomi

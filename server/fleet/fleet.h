@@ -1,0 +1,93 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "kakomi/fleet/fleet_view.h"
+#include "kakomi/fleet/harbour.h"
+#include "kakomi/fleet/mover.h"
+#include "kakomi/fleet/peer_channel.h"
+#include "kakomi/net/shard_pool.h"
+#include "kakomi/store/storage.h"
+
+namespace kakomi {
+
+struct FleetOptions {
+  RedisAddress redis;
+  HostPort listen;
+  std::string secret;
+  bool packs = false;  // As for Matchmaker.
+};
+
+// For metrics. Totals count from the server's start.
+struct FleetState {
+  bool connected = false;
+  int64_t peers = 0;
+  int64_t rooms_given = 0;
+  int64_t rooms_taken = 0;
+  int64_t rooms_reclaimed = 0;
+  int64_t rooms_in_doubt = 0;
+};
+
+// A server's membership of a fleet: its directory, hand-overs and leaderboard, with their threads.
+// Any thread may call it.
+class Fleet {
+ public:
+  // Before the shards start, and after they have their recovered rooms. `storage` may be null.
+  Fleet(const FleetOptions& options, Hub& hub, ShardPool& shards, Storage* storage);
+
+  // Binds the fleet port, and returns where.
+  absl::StatusOr<HostPort> Listen() { return channel_.Listen(listen_); }
+  // Once the shards run, and the addresses of `card` are known. Only the first call counts.
+  void Join(const v1::ServerCard& card);
+
+  // Starts handing the rooms over. The lobby must be draining.
+  void Drain();
+  // Whether it is worth waiting for.
+  bool is_moving() const { return moving_ || premises_.hub.lobby.CountReleased() > 0; }
+  // Before the shards stop.
+  void Leave();
+  // After storage has closed.
+  void CountLastResults();
+
+  FleetView& view() { return view_; }
+  // The URL of this server's HTTP port; empty if it has none.
+  std::string own_http() const;
+  // Whether a page from there was served by one of the fleet.
+  bool ServedPage(const std::string& origin) const;
+  FleetState State() const;
+
+ private:
+  Instant MoveRooms();
+  Instant CountResults();
+  void RememberOrigins();
+
+  const HostPort listen_;
+  ResultsReader* const results_;
+  const Premises premises_;
+  RedisDirectory directory_;
+  FleetView view_;
+  FleetBoard board_;
+  Harbour harbour_;
+  PeerChannel channel_;
+  Mover mover_;
+
+  std::once_flag joined_;
+  std::atomic<bool> draining_ = false;
+  std::atomic<bool> moving_ = false;
+  std::atomic<int> rooms_in_doubt_ = 0;
+  mutable std::mutex mutex_;
+  std::string own_http_;
+  // A page outlives the server that it came from, so these are kept after their leases.
+  std::set<std::string> origins_;
+
+  Worker counter_;
+  Worker mover_thread_;
+};
+
+}  // namespace kakomi

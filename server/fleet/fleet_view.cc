@@ -1,0 +1,58 @@
+#include "kakomi/fleet/fleet_view.h"
+
+#include "kakomi/grid/check.h"
+
+namespace kakomi {
+namespace {
+
+constexpr Duration kMatchListAge = std::chrono::milliseconds(250);
+
+}  // namespace
+
+absl::Status FleetView::CheckConnected() const {
+  return directory_.connected() ? absl::OkStatus()
+                                : absl::UnavailableError("Redis is out of reach");
+}
+
+absl::StatusOr<std::vector<RunningMatch>> FleetView::MatchesElsewhere() {
+  const std::lock_guard lock(mutex_);
+  KAKOMI_RETURN_IF_ERROR(CheckConnected());
+  const Instant now = std::chrono::steady_clock::now();
+  if (now < matches_stale_) return matches_;
+  const PeerCards peers = directory_.peers();
+  const auto rolls = roster_.ReadRolls(*peers);
+  KAKOMI_RETURN_IF_ERROR(rolls.status());
+  matches_.clear();
+  for (size_t i = 0; i < rolls->size(); ++i) {
+    for (const v1::MatchRoll::Entry& entry : (*rolls)[i].matches()) {
+      matches_.push_back({entry.summary(), entry.code(), (*peers)[i].http()});
+    }
+  }
+  matches_stale_ = now + kMatchListAge;
+  return matches_;
+}
+
+absl::StatusOr<Page<RatingEntry>> FleetView::Ratings(int offset, int limit) {
+  const std::lock_guard lock(mutex_);
+  KAKOMI_RETURN_IF_ERROR(CheckConnected());
+  return board_.Ratings(offset, limit);
+}
+
+absl::StatusOr<Page<ResultEntry>> FleetView::HighScores(int offset, int limit) {
+  const std::lock_guard lock(mutex_);
+  KAKOMI_RETURN_IF_ERROR(CheckConnected());
+  return board_.HighScores(offset, limit);
+}
+
+std::optional<std::string> FleetView::FindResult(const std::string& match_id) {
+  const std::lock_guard lock(mutex_);
+  if (!CheckConnected().ok()) return std::nullopt;
+  const auto holders = roster_.ReadHolders({ReplayClaim(match_id)});
+  const PeerCards peers = directory_.peers();
+  for (const v1::ServerCard& peer : *peers) {
+    if (holders.ok() && peer.id() == holders->front() && !peer.http().empty()) return peer.http();
+  }
+  return std::nullopt;
+}
+
+}  // namespace kakomi

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kakomi/fleet/fleet_board.h"
+#include "kakomi/fleet/redis_directory.h"
+
+namespace kakomi {
+
+// What HTTP routes read of the fleet. Any thread but a tick thread may call it. While Redis is
+// down, every call fails at once.
+class FleetView {
+ public:
+  FleetView(const RedisAddress& redis, const std::string& id, const RedisDirectory& directory)
+      : directory_(directory), roster_(redis, id), board_(redis) {}
+
+  absl::StatusOr<std::vector<RunningMatch>> MatchesElsewhere();
+  absl::StatusOr<Page<RatingEntry>> Ratings(int offset, int limit);
+  absl::StatusOr<Page<ResultEntry>> HighScores(int offset, int limit);
+  // The URL of the HTTP port of the peer that has a match's result and replay.
+  std::optional<std::string> FindResult(const std::string& match_id);
+
+ private:
+  absl::Status CheckConnected() const;
+
+  const RedisDirectory& directory_;
+  std::mutex mutex_;
+  Roster roster_;
+  FleetBoard board_;
+  // So that requests cannot multiply the load on Redis.
+  std::vector<RunningMatch> matches_;
+  Instant matches_stale_;
+};
+
+}  // namespace kakomi

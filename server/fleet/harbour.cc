@@ -1,0 +1,170 @@
+#include "kakomi/fleet/harbour.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <vector>
+
+#include "kakomi/bots/brain.h"
+#include "kakomi/grid/check.h"
+#include "kakomi/match/log.h"
+#include "kakomi/store/map_shelf.h"
+#include "kakomi/store/replay_format.h"
+
+namespace kakomi {
+namespace {
+
+bool NoteReason(const absl::Status& status, v1::PeerAnswer& answer) {
+  if (!status.ok()) answer.set_reason(std::string(status.message()));
+  return status.ok();
+}
+
+v1::PeerAnswer::Verdict VerdictOf(bool taken) {
+  return taken ? v1::PeerAnswer::VERDICT_TAKEN : v1::PeerAnswer::VERDICT_DECLINED;
+}
+
+}  // namespace
+
+v1::PeerAnswer Harbour::Answer(const v1::PeerRequest& request) {
+  const std::lock_guard lock(mutex_);
+  v1::PeerAnswer answer;
+  answer.set_from(premises_.id);
+  if (request.to() != premises_.id) return answer;
+  if (request.has_offer()) Consider(request.offer(), answer);
+  if (request.has_transfer()) Receive(request.transfer(), answer);
+  if (request.has_question()) Pronounce(request.question(), answer);
+  return answer;
+}
+
+void Harbour::Close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+}
+
+void Harbour::Consider(const v1::RoomOffer& offer, v1::PeerAnswer& answer) {
+  absl::Status maps;
+  for (const std::string& block : offer.maps()) maps.Update(LearnMap(block));
+  uint32_t people = 0;
+  for (const v1::RoomOffer::Room& room : offer.rooms()) {
+    absl::Status status = maps;
+    status.Update(CheckRules(room.setup()));
+    status.Update(CheckSpace(room.id(), "", people + room.people()));
+    answer.add_verdicts(VerdictOf(NoteReason(status, answer)));
+    if (status.ok()) people += room.people();
+  }
+}
+
+// The slow work on a map is done now, while its matches still play.
+absl::Status Harbour::LearnMap(const std::string& block) {
+  if (maps_.empty()) {
+    for (const auto& map : premises_.hub.catalog.maps) {
+      maps_.emplace(IdOfMapBlock(MapBlock(*map->arena)), map);
+    }
+  }
+  const std::string id = IdOfMapBlock(block);
+  if (maps_.contains(id)) return absl::OkStatus();
+  const auto map = ServeMapBlock(block);
+  KAKOMI_RETURN_IF_ERROR(map.status());
+  if (premises_.custody != nullptr) KAKOMI_RETURN_IF_ERROR(premises_.custody->KeepMap(*map));
+  maps_.emplace(id, *map);
+  return absl::OkStatus();
+}
+
+absl::Status Harbour::CheckSpace(RoomId room, const std::string& code, uint32_t people) const {
+  if (closed_) return absl::UnavailableError("it is stopping too");
+  const Hub& hub = premises_.hub;
+  const OrRefusal<int> shard = hub.lobby.ShardForArrival(room, code);
+  if (const auto* refusal = std::get_if<Refusal>(&shard)) {
+    return absl::ResourceExhaustedError(refusal->message);
+  }
+  if (int64_t{hub.lobby.TakeCensus().people} + people > hub.limits.connections) {
+    return absl::ResourceExhaustedError("it has too few connections to spare");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Harbour::CheckRules(const v1::MatchSetup& setup) const {
+  const RuleSets& known = premises_.hub.catalog.rule_sets;
+  KAKOMI_RETURN_IF_ERROR(
+      FindRuleSet(known, setup.settings().rules(), setup.rules_version()).status());
+  return MakeBrain(setup.settings().bot_level(), 0).status();
+}
+
+void Harbour::Receive(const v1::RoomTransfer& transfer, v1::PeerAnswer& answer) {
+  v1::RoomQuestion all;
+  std::vector<const Parcel*> parcels;
+  std::vector<RecoveredRoom> rooms;
+  for (const Parcel& parcel : transfer.parcels()) {
+    v1::RoomQuestion::Room& asked = *all.add_rooms();
+    asked.set_id(parcel.checkpoint().room().plan().id());
+    asked.set_epoch(parcel.checkpoint().room().epoch());
+    absl::StatusOr<RecoveredRoom> room = Unpack(parcel.checkpoint());
+    if (!NoteReason(room.status(), answer)) continue;
+    parcels.push_back(&parcel);
+    rooms.push_back(*std::move(room));
+  }
+  // The history comes first, so that no room ever runs here without it.
+  Custody* custody = premises_.custody;
+  if (custody == nullptr || NoteReason(custody->KeepHistories(parcels), answer)) {
+    for (RecoveredRoom& room : rooms) NoteReason(Start(std::move(room)), answer);
+  }
+  Pronounce(all, answer);
+}
+
+absl::StatusOr<RecoveredRoom> Harbour::Unpack(const v1::JournalCheckpoint& checkpoint) try {
+  const v1::RoomState& state = checkpoint.room();
+  absl::StatusOr<bool> decided = verdicts_.contains({state.plan().id(), state.epoch()});
+  if (!*decided && premises_.custody != nullptr) {
+    decided = premises_.custody->HasVerdict(state.plan().id(), state.epoch());
+  }
+  KAKOMI_RETURN_IF_ERROR(decided.status());
+  if (*decided) return absl::AbortedError("the room came after it had been asked about");
+  KAKOMI_RETURN_IF_ERROR(CheckSpace(state.plan().id(), state.plan().code(), state.tickets_size()));
+
+  const auto map = maps_.find(checkpoint.map_id());
+  if (map == maps_.end()) return absl::NotFoundError("the room's map was not offered first");
+  auto match = Match::Restore(checkpoint.setup(), map->second->arena,
+                              premises_.hub.catalog.rule_sets, checkpoint.state());
+  KAKOMI_RETURN_IF_ERROR(match.status());
+  RecoveredRoom room{state, map->second, *std::move(match), /*handed_over=*/true};
+  room.state.clear_release();
+  return room;
+} catch (const Fault& fault) {
+  return absl::DataLossError(fault.what());
+}
+
+absl::Status Harbour::Start(RecoveredRoom room) {
+  const std::pair key(room.state.plan().id(), room.state.epoch());
+  const OrRefusal<int> chosen =
+      premises_.hub.lobby.ShardForArrival(key.first, room.state.plan().code());
+  if (const auto* refusal = std::get_if<Refusal>(&chosen)) {
+    return absl::ResourceExhaustedError(refusal->message);
+  }
+  bool started = false;
+  premises_.on_shard(std::get<int>(chosen), [&](Shard& shard) {
+    shard.Restore(std::move(room));
+    shard.recorder().Commit();
+    started = shard.FindRoom(key.first) != nullptr;
+  });
+  if (!started) return absl::InternalError("the room could not be restored");
+  verdicts_[key] = true;
+  rooms_taken_.Add();
+  return absl::OkStatus();
+}
+
+void Harbour::Pronounce(const v1::RoomQuestion& question, v1::PeerAnswer& answer) {
+  Custody* custody = premises_.custody;
+  const absl::Status flushed = custody == nullptr ? absl::OkStatus() : custody->Flush();
+  for (const v1::RoomQuestion::Room& room : question.rooms()) {
+    const std::pair key(room.id(), room.epoch());
+    absl::StatusOr<bool> taken = false;
+    if (const auto known = verdicts_.find(key); known != verdicts_.end()) {
+      taken = known->second;
+    } else if (custody != nullptr) {
+      taken = flushed.ok() ? custody->DeclineUnlessTaken(room.id(), room.epoch()) : flushed;
+    }
+    if (NoteReason(taken.status(), answer)) verdicts_[key] = *taken;
+    answer.add_verdicts(taken.ok() ? VerdictOf(*taken) : v1::PeerAnswer::VERDICT_UNSPECIFIED);
+  }
+}
+
+}  // namespace kakomi

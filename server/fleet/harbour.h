@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "kakomi/fleet/premises.h"
+
+namespace kakomi {
+
+// The taking side of a hand-over. It decides once for each room and epoch, and stands by that
+// across crashes: a room is taken if its checkpoint is in the journal, and a question about one
+// that is not declines it for good.
+class Harbour {
+ public:
+  explicit Harbour(const Premises& premises) : premises_(premises) {}
+
+  // Any thread may call these. The answer lacks the server's address.
+  v1::PeerAnswer Answer(const v1::PeerRequest& request);
+  // When it returns, no more rooms arrive.
+  void Close();
+
+  int64_t rooms_taken() const { return rooms_taken_.value(); }
+
+ private:
+  using Parcel = v1::RoomTransfer::Parcel;
+
+  void Consider(const v1::RoomOffer& offer, v1::PeerAnswer& answer);
+  absl::Status LearnMap(const std::string& block);
+  absl::Status CheckSpace(RoomId room, const std::string& code, uint32_t people) const;
+  absl::Status CheckRules(const v1::MatchSetup& setup) const;
+
+  void Receive(const v1::RoomTransfer& transfer, v1::PeerAnswer& answer);
+  absl::StatusOr<RecoveredRoom> Unpack(const v1::JournalCheckpoint& checkpoint);
+  absl::Status Start(RecoveredRoom room);
+
+  void Pronounce(const v1::RoomQuestion& question, v1::PeerAnswer& answer);
+
+  const Premises& premises_;
+  std::mutex mutex_;
+  bool closed_ = false;
+  std::map<std::string, std::shared_ptr<const ServedMap>> maps_;  // By id.
+  // Whether each was taken. It holds even while storage fails.
+  std::map<std::pair<RoomId, uint32_t>, bool> verdicts_;
+  Counter rooms_taken_;
+};
+
+}  // namespace kakomi

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kakomi/fleet/matchmaker.h"
+#include "kakomi/fleet/roster.h"
+#include "kakomi/fleet/worker.h"
+#include "kakomi/match/hub.h"
+
+namespace kakomi {
+
+using PeerCards = std::shared_ptr<const std::vector<v1::ServerCard>>;
+
+// Keeps this server in the fleet's directory, and answers inquiries from it. One thread talks to
+// Redis. While that fails or is slow, inquiries are answered at once, without it.
+class RedisDirectory final : public Directory {
+ public:
+  // It uses only the environment's randomness. `packs` is as for Matchmaker.
+  RedisDirectory(RedisAddress redis, std::string id, bool packs, Hub& hub,
+                 Environment& environment);
+
+  // Enters the directory with the addresses of `card`, and tries once before it returns.
+  void Start(v1::ServerCard card);
+  // Leaves it. The claims stay, for the rooms that a restart will bring back.
+  void Stop();
+
+  void Locate(Inquiry inquiry, Answer answer) override;
+  void Claim(std::string claim) override;
+  void NoteLoadChanged() override;
+  std::optional<std::string> TakeCode() override;
+  std::vector<v1::MatchSummary> BusiestElsewhere() const override;
+
+  // Any thread may call these too.
+
+  // Those who resume here are sent on, even while Redis is down.
+  void NoteDeparture(RoomId room, const v1::Redirect& peer);
+  bool connected() const { return connected_; }
+  // As they were last read.
+  PeerCards peers() const;
+
+ private:
+  struct Pending {
+    Inquiry inquiry;
+    Answer answer;
+  };
+
+  struct Departure {
+    v1::Redirect peer;
+    Instant until;
+  };
+
+  Instant Serve();
+  absl::Status Publish(Instant now);
+  absl::Status PublishCard(Instant now, bool with_matches);
+  absl::Status PublishClaims(Instant now);
+  absl::Status RefillCodes();
+  absl::Status Resolve(std::vector<Pending>& pending, Instant now);
+  std::optional<Refusal> Decide(const Inquiry& inquiry, const std::string& holder, Instant now);
+  std::optional<Refusal> Forwarded(const Inquiry& inquiry, std::optional<Refusal> otherwise) const;
+  std::optional<Refusal> DecideAlone(const Inquiry& inquiry) const;
+  void UpdateLoad();
+  void Report(const absl::Status& status, Duration took);
+
+  Hub& hub_;
+  Environment& environment_;
+  std::atomic<bool> connected_ = false;
+  std::atomic<bool> quick_ = false;
+  std::atomic<bool> load_changed_ = false;
+
+  // It is taken within the lobby's lock, so the lobby is never called with it.
+  mutable std::mutex mutex_;
+  std::vector<Pending> pending_;
+  std::vector<std::string> new_claims_;
+  std::vector<std::string> spare_codes_;
+  absl::flat_hash_map<std::string, Departure> departed_;  // By claim.
+  PeerCards peers_ = std::make_shared<std::vector<v1::ServerCard>>();
+
+  // The worker's alone.
+  const std::string id_;
+  Roster roster_;
+  v1::ServerCard card_;
+  Matchmaker matchmaker_;
+  std::string trouble_;
+  Instant next_beat_;
+  Instant card_written_;
+  Instant peers_read_;
+  Instant claims_due_;
+  Instant healed_;  // From then on, the peers have had time to notice that Redis is back.
+  Worker worker_;
+};
+
+}  // namespace kakomi

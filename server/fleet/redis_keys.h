@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+// All that a fleet keeps in Redis. docs/fleet.md says how long each lasts.
+namespace kakomi::redis_keys {
+
+inline constexpr char kCards[] = "kakomi:cards";    // A hash of ServerCards, by server.
+inline constexpr char kLeases[] = "kakomi:leases";  // Servers, sorted by when their lease ends.
+// A MatchRoll.
+inline std::string Roll(const std::string& server) { return "kakomi:matches:" + server; }
+// The id of the server that holds it.
+inline std::string Claim(const std::string& claim) { return "kakomi:" + claim; }
+
+inline constexpr char kCursors[] =
+    "kakomi:cursors";  // A hash: how far each server's feed is counted.
+inline constexpr char kScores[] = "kakomi:scores";    // HighScores, sorted by minus the score.
+inline constexpr char kRatings[] = "kakomi:ratings";  // Subjects, sorted by minus the rating.
+// Hashes by subject.
+inline constexpr char kNames[] = "kakomi:names";
+inline constexpr char kPlayed[] = "kakomi:played";
+inline constexpr char kWins[] = "kakomi:wins";
+
+}  // namespace kakomi::redis_keys

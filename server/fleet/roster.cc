@@ -1,0 +1,123 @@
+#include "kakomi/fleet/roster.h"
+
+#include "kakomi/fleet/redis_keys.h"
+#include "kakomi/grid/check.h"
+#include "kakomi/match/directory.h"
+
+namespace kakomi {
+namespace {
+
+// Leases go by the clock of Redis, so the servers' clocks need not agree.
+constexpr char kRenewScript[] = R"lua(
+local cards, leases, id, card, lease = KEYS[1], KEYS[2], ARGV[1], ARGV[2], ARGV[3]
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+for _, dead in ipairs(redis.call('ZRANGEBYSCORE', leases, '-inf', now)) do
+  redis.call('HDEL', cards, dead)
+  redis.call('ZREM', leases, dead)
+end
+redis.call('HSET', cards, id, card)
+local is_new = redis.call('ZADD', leases, now + lease, id)
+redis.call('PEXPIRE', cards, lease)
+redis.call('PEXPIRE', leases, lease)
+return is_new
+)lua";
+
+std::string InMilliseconds(Duration time) { return std::to_string(ToMilliseconds(time)); }
+
+}  // namespace
+
+absl::StatusOr<bool> Roster::Renew(const v1::ServerCard& card, const v1::MatchRoll* roll) {
+  const std::string lease = InMilliseconds(kLeaseTime);
+  std::vector<Redis::Command> commands = {{"EVAL", kRenewScript, "2", redis_keys::kCards,
+                                           redis_keys::kLeases, id_, card.SerializeAsString(),
+                                           lease}};
+  if (roll != nullptr) {
+    commands.push_back({"SET", redis_keys::Roll(id_), roll->SerializeAsString(), "PX", lease});
+  }
+  const auto replies = redis_.RunAll(commands);
+  KAKOMI_RETURN_IF_ERROR(replies.status());
+  return replies->front().number == 1;
+}
+
+absl::Status Roster::Withdraw() {
+  return redis_
+      .RunAll({{"HDEL", redis_keys::kCards, id_},
+               {"ZREM", redis_keys::kLeases, id_},
+               {"DEL", redis_keys::Roll(id_)}})
+      .status();
+}
+
+absl::Status Roster::Claim(const std::vector<std::string>& claims) {
+  if (claims.empty()) return absl::OkStatus();
+  std::vector<Redis::Command> commands;
+  commands.reserve(claims.size());
+  for (const std::string& claim : claims) {
+    commands.push_back({"SET", redis_keys::Claim(claim), id_, "PX", InMilliseconds(kClaimTime)});
+  }
+  return redis_.RunAll(commands).status();
+}
+
+absl::StatusOr<std::vector<std::string>> Roster::ClaimFreeCodes(
+    const std::vector<std::string>& codes) {
+  std::vector<Redis::Command> commands;
+  commands.reserve(codes.size());
+  for (const std::string& code : codes) {
+    commands.push_back(
+        {"SET", redis_keys::Claim(CodeClaim(code)), id_, "PX", InMilliseconds(kClaimTime), "NX"});
+  }
+  const auto replies = redis_.RunAll(commands);
+  KAKOMI_RETURN_IF_ERROR(replies.status());
+  std::vector<std::string> won;
+  for (size_t i = 0; i < codes.size(); ++i) {
+    if (!(*replies)[i].is_nil) won.push_back(codes[i]);
+  }
+  return won;
+}
+
+absl::StatusOr<std::vector<v1::ServerCard>> Roster::ReadPeers() {
+  const absl::StatusOr<RedisReply> cards = redis_.Run({"HVALS", redis_keys::kCards});
+  KAKOMI_RETURN_IF_ERROR(cards.status());
+  std::vector<v1::ServerCard> peers;
+  for (const RedisReply& item : cards->items) {
+    v1::ServerCard card;
+    if (card.ParseFromString(item.text) && card.id() != id_) peers.push_back(std::move(card));
+  }
+  return peers;
+}
+
+absl::StatusOr<std::vector<std::string>> Roster::ReadAll(const std::vector<std::string>& keys) {
+  std::vector<std::string> values;
+  if (keys.empty()) return values;
+  Redis::Command command = {"MGET"};
+  command.insert(command.end(), keys.begin(), keys.end());
+  absl::StatusOr<RedisReply> reply = redis_.Run(std::move(command));
+  KAKOMI_RETURN_IF_ERROR(reply.status());
+  for (RedisReply& item : reply->items) values.push_back(std::move(item.text));
+  values.resize(keys.size());
+  return values;
+}
+
+absl::StatusOr<std::vector<std::string>> Roster::ReadHolders(
+    const std::vector<std::string>& claims) {
+  std::vector<std::string> keys;
+  keys.reserve(claims.size());
+  for (const std::string& claim : claims) keys.push_back(redis_keys::Claim(claim));
+  return ReadAll(keys);
+}
+
+absl::StatusOr<std::vector<v1::MatchRoll>> Roster::ReadRolls(
+    const std::vector<v1::ServerCard>& servers) {
+  std::vector<std::string> keys;
+  keys.reserve(servers.size());
+  for (const v1::ServerCard& server : servers) keys.push_back(redis_keys::Roll(server.id()));
+  const auto values = ReadAll(keys);
+  KAKOMI_RETURN_IF_ERROR(values.status());
+  std::vector<v1::MatchRoll> rolls(servers.size());
+  for (size_t i = 0; i < rolls.size(); ++i) {
+    if (!rolls[i].ParseFromString((*values)[i])) rolls[i].Clear();
+  }
+  return rolls;
+}
+
+}  // namespace kakomi
