@@ -16,6 +16,8 @@ constexpr milliseconds kLongestBackoff{1500};
 constexpr milliseconds kLeaveTimeout{2000};
 constexpr milliseconds kDefaultHeartbeat{5000};
 constexpr int kSilentHeartbeats = 3;
+// More in a row mean that the fleet is unsettled, so each further one counts as a failure.
+constexpr uint32_t kPromptRedirects = 3;
 
 Observer& NoObserver() {
   static Observer nobody;
@@ -49,7 +51,8 @@ void Prefetch(const Mirror& mirror) {
 
 bool IsPassing(v1::ErrorCode code) {
   return code == v1::ERROR_CODE_SERVER_FULL || code == v1::ERROR_CODE_RATE_LIMITED ||
-         code == v1::ERROR_CODE_TIMEOUT || code == v1::ERROR_CODE_SHUTTING_DOWN;
+         code == v1::ERROR_CODE_TIMEOUT || code == v1::ERROR_CODE_SHUTTING_DOWN ||
+         code == v1::ERROR_CODE_UNREACHABLE;
 }
 
 bool EndsStay(v1::ErrorCode code) {
@@ -109,6 +112,7 @@ void Client::OnConnected(Time now) {
   v1::ClientMessage message;
   message.mutable_hello()->set_version(kProtocolVersion);
   message.mutable_hello()->set_deflate(options_.deflate);
+  message.mutable_hello()->set_redirects(redirects_);
   AppendFrame(message, frames);
   message.mutable_resume()->set_resume_token(joined_.resume_token());
   AppendFrame(joined_.resume_token().empty() ? options_.request : message, frames);
@@ -182,7 +186,7 @@ void Client::Dial(Time now) {
   step_deadline_ = now + options_.connect_timeout;
   frames_ = FrameReader(kMaxServerMessageBytes);
   parser_ = ServerMessageParser();
-  link_.Connect();
+  on_detour_ ? link_.ConnectTo(*detour_) : link_.Connect();
 }
 
 void Client::HangUp() {
@@ -197,13 +201,33 @@ void Client::Stop(absl::Status outcome) {
   SetState(ClientState::kStopped);
 }
 
+void Client::NoteDrop(Time now) {
+  if (state_ != ClientState::kInRoom) return;
+  give_up_time_ =
+      now + std::max<Duration>(options_.resume_patience, milliseconds(joined_.grace_ms()));
+}
+
+void Client::Follow(const v1::Error& redirect, Time now) {
+  ++stats_.redirects;
+  detour_ = std::make_unique<v1::Redirect>(redirect.redirect());
+  if (++redirects_ > kPromptRedirects) {
+    RetryLater(absl::UnavailableError(redirect.message() + " It could not be reached there."), now);
+  } else {
+    NoteDrop(now);
+    HangUp();
+    step_deadline_ = now;
+    if (state_ == ClientState::kInRoom) SetState(ClientState::kReconnecting);
+  }
+  on_detour_ = true;
+}
+
 void Client::RetryLater(const absl::Status& cause, Time now) {
   if (state_ == ClientState::kLeaving) return Stop(absl::OkStatus());
-  if (state_ == ClientState::kInRoom) {
-    give_up_time_ =
-        now + std::max<Duration>(options_.resume_patience, milliseconds(joined_.grace_ms()));
-  }
-  if (now >= give_up_time_) return Stop(cause);
+  NoteDrop(now);
+  // The server that sent it may take it after all.
+  const bool turns_back = on_detour_ && state_ != ClientState::kInRoom;
+  if (now >= give_up_time_ && !(turns_back && redirects_ <= kPromptRedirects)) return Stop(cause);
+  if (state_ != ClientState::kInRoom) on_detour_ = detour_ != nullptr && !on_detour_;
   HangUp();
   error_code_ = v1::ERROR_CODE_UNSPECIFIED;
   // From half the backoff to all of it, so that a restarted server is not hit by all at once.
@@ -257,6 +281,8 @@ void Client::HandleJoined(const v1::Joined& joined) {
   if (state_ == ClientState::kLeaving) return;
   ++(joined.resumed() && !joined_.resume_token().empty() ? stats_.resumes : stats_.joins);
   joined_ = joined;
+  redirects_ = 0;
+  if (!on_detour_) detour_.reset();
   connection_ = Connection::kAdmitted;
   step_deadline_ = kNever;
   SetState(ClientState::kInRoom);
@@ -265,6 +291,7 @@ void Client::HandleJoined(const v1::Joined& joined) {
 void Client::HandleError(const v1::Error& error, Time now) {
   if (connection_ == Connection::kAdmitted && !error.fatal() && !EndsStay(error.code())) return;
   if (state_ == ClientState::kLeaving) return Stop(absl::OkStatus());
+  if (error.has_redirect()) return Follow(error, now);
   error_code_ = error.code();
   if (error.code() == v1::ERROR_CODE_ROOM_CLOSED && TakesAnyRoom(options_.request)) {
     joined_.clear_resume_token();

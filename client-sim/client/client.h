@@ -1,5 +1,5 @@
 // A Kakomi client: it takes a seat, keeps a checked mirror of the match, aims turns, and gets its
-// seat back when the connection drops.
+// seat back when the connection drops. In a fleet it follows its match from server to server.
 //
 // It has no socket, thread or clock. OnlineClient (online_client.h) gives it those; an engine or a
 // simulator with a transport of its own does this instead:
@@ -57,13 +57,15 @@ struct ClientOptions {
   uint64_t seed = 0;
 };
 
-// One connection at a time to one server, as a stream of bytes. No method may call the client.
+// One connection at a time, as a stream of bytes. No method may call the client.
 class Link {
  public:
   virtual ~Link() = default;
 
   // Answer later with OnConnected or OnDisconnected.
   virtual void Connect() = 0;
+  // The same, to the server of a fleet that a redirect has named.
+  virtual void ConnectTo(const v1::Redirect& /*server*/) { Connect(); }
   // Whole messages, each with its length in front.
   virtual void Send(absl::string_view frames) = 0;
   // Ends the connection, or the attempt at one. Tell the client nothing more of it.
@@ -163,6 +165,8 @@ class Client {
   void Dial(Time now);
   void HangUp();
   void Stop(absl::Status outcome);
+  void NoteDrop(Time now);
+  void Follow(const v1::Error& redirect, Time now);
   void RetryLater(const absl::Status& cause, Time now);
   void Write(const v1::ClientMessage& message, Time now);
   Duration heartbeat() const;
@@ -206,6 +210,10 @@ class Client {
   ClientOptions options_;
   Random random_;
   int failures_ = 0;
+  // Where it was last sent. While that fails, it takes turns with the server that it was given.
+  std::unique_ptr<v1::Redirect> detour_;
+  bool on_detour_ = false;
+  uint32_t redirects_ = 0;  // Since it was last let in.
   Time greeted_;
   Time step_deadline_ = kNever;  // To dial again, to be let in, or to have left.
   Time give_up_time_;

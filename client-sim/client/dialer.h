@@ -8,6 +8,7 @@
 #include "kakomi/client/event_loop.h"
 #include "kakomi/client/server_address.h"
 #include "kakomi/client/transport.h"
+#include "kakomi/v1/wire.pb.h"
 
 namespace boost::asio::ssl {
 class context;
@@ -23,6 +24,9 @@ class Dialer {
   static absl::StatusOr<Dialer> Create(const std::string& server, const std::string& ca_file = "");
 
   const ServerAddress& address() const { return *address_; }
+
+  // The same kind of connection to another server of the fleet. It never gives up TLS.
+  absl::StatusOr<Dialer> Redirected(const v1::Redirect& server) const;
 
   std::shared_ptr<Transport> Dial(EventLoop& loop, Transport::Listener& listener) const;
 

@@ -22,10 +22,17 @@ OnlineClient::~OnlineClient() {
 
 void OnlineClient::Cut() { OnClosed(absl::UnavailableError("the connection was cut")); }
 
-void OnlineClient::Connect() {
+void OnlineClient::ConnectTo(const v1::Redirect& server) {
+  const absl::StatusOr<Dialer> dialer = dialer_.Redirected(server);
+  if (dialer.ok()) return Dial(*dialer);
+  bad_redirect_ = dialer.status();
+  timer_.WakeBy(Clock::now());
+}
+
+void OnlineClient::Dial(const Dialer& dialer) {
   const bool near = distance_.round_trip + distance_.jitter == Duration::zero();
-  transport_ = near ? dialer_.Dial(loop_, *this)
-                    : DialFromAfar(loop_, dialer_, distance_, random_.Next(), *this);
+  transport_ = near ? dialer.Dial(loop_, *this)
+                    : DialFromAfar(loop_, dialer, distance_, random_.Next(), *this);
 }
 
 void OnlineClient::Send(absl::string_view frames) {
@@ -34,7 +41,9 @@ void OnlineClient::Send(absl::string_view frames) {
   FollowDeadline();
 }
 
-void OnlineClient::Close() { std::exchange(transport_, nullptr)->Close(); }
+void OnlineClient::Close() {
+  if (transport_) std::exchange(transport_, nullptr)->Close();
+}
 
 void OnlineClient::OnOpen() {
   client_.OnConnected(Clock::now());
@@ -52,6 +61,7 @@ void OnlineClient::OnClosed(const absl::Status& cause) {
 }
 
 void OnlineClient::OnTimer() {
+  if (!bad_redirect_.ok()) return OnClosed(std::exchange(bad_redirect_, {}));
   client_.OnTime(Clock::now());
   FollowDeadline();
 }

@@ -37,7 +37,8 @@ class OnlineClient final : private Link, private Transport::Listener {
   void Cut();
 
  private:
-  void Connect() override;
+  void Connect() override { Dial(dialer_); }
+  void ConnectTo(const v1::Redirect& server) override;
   void Send(absl::string_view frames) override;
   void Close() override;
 
@@ -45,6 +46,7 @@ class OnlineClient final : private Link, private Transport::Listener {
   void OnBytes(absl::string_view bytes) override;
   void OnClosed(const absl::Status& cause) override;
 
+  void Dial(const Dialer& dialer);
   void OnTimer();
   void FollowDeadline() { timer_.WakeBy(client_.next_deadline()); }
 
@@ -54,6 +56,7 @@ class OnlineClient final : private Link, private Transport::Listener {
   Random random_;
   Timer timer_;
   std::shared_ptr<Transport> transport_;
+  absl::Status bad_redirect_;  // Waits for the timer, since a link must not call its client.
   Client client_;
 };
 

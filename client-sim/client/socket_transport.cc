@@ -82,6 +82,21 @@ absl::StatusOr<Dialer> Dialer::Create(const std::string& server, const std::stri
   return dialer;
 }
 
+absl::StatusOr<Dialer> Dialer::Redirected(const v1::Redirect& server) const {
+  const bool by_websocket = address_->websocket && !server.websocket().empty();
+  const std::string& target = by_websocket ? server.websocket() : server.game();
+  absl::StatusOr<ServerAddress> address = ParseServerAddress(target);
+  if (!address.ok()) return address.status();
+  if (!address_->tls) return Create(target);
+  if (!address->tls) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the server redirects to ", address->HostAndPort(), ", which has no TLS"));
+  }
+  Dialer dialer = *this;
+  dialer.address_ = std::make_shared<const ServerAddress>(*std::move(address));
+  return dialer;
+}
+
 std::shared_ptr<Transport> Dialer::Dial(EventLoop& loop, Transport::Listener& listener) const {
   const auto make = address_->websocket ? MakeWebSocketTransport : MakeStreamTransport;
   const std::shared_ptr<SocketTransport> transport = make(loop, *this, listener);

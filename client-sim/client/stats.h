@@ -8,6 +8,7 @@ namespace kakomi::client {
 struct ClientStats {
   uint64_t joins = 0;
   uint64_t resumes = 0;
+  uint64_t redirects = 0;
   uint64_t ticks_received = 0;
   // Skipped on a live connection, or over three periods behind the match's schedule.
   uint64_t ticks_missed = 0;
@@ -23,6 +24,7 @@ struct ClientStats {
   ClientStats& operator+=(const ClientStats& other) {
     joins += other.joins;
     resumes += other.resumes;
+    redirects += other.redirects;
     ticks_received += other.ticks_received;
     ticks_missed += other.ticks_missed;
     ticks_taken_back += other.ticks_taken_back;

@@ -49,6 +49,7 @@ std::string RunTable(const Counts& counts, const Timings& timings) {
       counts.failed > 0 ? absl::StrCat(counts.failed, " could not") : "");
   row("players lost", counts.lost);
   row("resumes", stats.resumes);
+  if (stats.redirects > 0) row("redirects", stats.redirects);
   row("desyncs", stats.desyncs);
   row("ticks received", stats.ticks_received);
   row("ticks missed", stats.ticks_missed);
@@ -78,6 +79,7 @@ std::string RunJson(const Counts& counts, const Timings& timings) {
                {"ticks_received", stats.ticks_received},
                {"desyncs", stats.desyncs},
                {"resumes", stats.resumes},
+               {"redirects", stats.redirects},
                {"ticks_missed", stats.ticks_missed},
                {"ticks_taken_back", stats.ticks_taken_back},
                {"captures", stats.captures},

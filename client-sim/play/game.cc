@@ -143,7 +143,8 @@ void Game::OnDiff(const v1::Diff& diff, std::optional<client::Duration> /*gap*/)
 
 void Game::OnMessage(const v1::ServerMessage& message) {
   changed_ = true;
-  if (message.has_error()) Tell(message.error().message(), kAlarm);
+  if (message.has_error() && !message.error().has_redirect())
+    Tell(message.error().message(), kAlarm);
   if (message.has_match_end()) {
     match_end_ = message.match_end();
     next_match_time_ = now_ + std::chrono::milliseconds(match_end_.next_match_ms());

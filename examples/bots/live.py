@@ -140,8 +140,9 @@ def receive(stream: io.BufferedIOBase) -> wire.ServerMessage:
     return message
 
 
-def play(host: str, port: int, seconds: float) -> None:
-    connection = socket.create_connection((host, port))
+def play(server: str, deadline: float, redirects: int = 0, token: bytes = b"") -> None:
+    host, _, port = server.rpartition(":")
+    connection = socket.create_connection((host.strip("[]"), int(port)))
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     stream = connection.makefile("rb")
 
@@ -149,17 +150,22 @@ def play(host: str, port: int, seconds: float) -> None:
         message = wire.ClientMessage(**body).SerializeToString()
         connection.sendall(bytes([len(message)]) + message)  # Under 128 bytes, that is a varint.
 
-    send(hello=wire.Hello(version=1))
-    send(join=wire.Join(name="Python"))
+    send(hello=wire.Hello(version=1, redirects=redirects))
+    if token:
+        send(resume=wire.Resume(resume_token=token))
+    else:
+        send(join=wire.Join(name="Python"))
     checked = captures = 0
-    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         message = receive(stream)
         match message.WhichOneof("body"):
+            case "error" if message.error.HasField("redirect") and redirects < 5:
+                connection.close()
+                return play(message.error.redirect.game, deadline, redirects + 1, token)
             case "error":
                 sys.exit(f"the server says: {message.error.message!r}")
             case "joined":
-                seat = message.joined.seat
+                seat, token, redirects = message.joined.seat, message.joined.resume_token, 0
             case "map":
                 arena = message.map
             case "snapshot":
@@ -178,8 +184,7 @@ def play(host: str, port: int, seconds: float) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit("usage: live.py HOST:PORT SECONDS")
-    address = sys.argv[1].rpartition(":")
     try:
-        play(address[0].strip("[]"), int(address[2]), float(sys.argv[2]))
+        play(sys.argv[1], time.monotonic() + float(sys.argv[2]))
     except (OSError, ValueError) as error:
         sys.exit(f"{sys.argv[1]}: {error}")

@@ -121,9 +121,18 @@ void Stage::OpenMatch(const std::vector<std::string>& players) {
   if (admitted_) SendSnapshot();
 }
 
-void Stage::Connect() {
+void Stage::Redirect(const std::string& address) {
+  v1::ServerMessage message;
+  message.mutable_error()->set_code(v1::ERROR_CODE_REDIRECT);
+  message.mutable_error()->set_fatal(true);
+  message.mutable_error()->mutable_redirect()->set_game(address);
+  Send(message);
+}
+
+void Stage::Answer(const std::string& address) {
   dials_.push_back(now_);
-  if (!alive_) return Drop();
+  route_ += route_.empty() ? address : " " + address;
+  if (!alive_ || address == "nowhere") return Drop();
   Carry(to_client_, [this] { client_.OnConnected(now_); });
 }
 

@@ -42,6 +42,8 @@ class Stage final : private Link {
   const Match& match() const { return *match_; }
   Time now() const { return now_; }
   const std::vector<Time>& dials() const { return dials_; }
+  // The address of each dial, or "-" where it was the server that the client was given.
+  const std::string& route() const { return route_; }
   const std::vector<v1::ClientMessage>& received() const { return received_; }
   int CountReceived(v1::ClientMessage::BodyCase kind) const;
 
@@ -51,6 +53,8 @@ class Stage final : private Link {
   void Send(const v1::ServerMessage& message);
   void SendBytes(const std::string& bytes);
   void SendError(v1::ErrorCode code, bool fatal);
+  // The address "nowhere" cannot be reached, and any other leads to this server.
+  void Redirect(const std::string& address);
   void SendSnapshot();
   void Drop();
   // Answers the next requests for a seat with this error.
@@ -76,10 +80,12 @@ class Stage final : private Link {
     Duration early;
   };
 
-  void Connect() override;
+  void Connect() override { Answer("-"); }
+  void ConnectTo(const v1::Redirect& server) override { Answer(server.game()); }
   void Send(absl::string_view frames) override;
   void Close() override;
 
+  void Answer(const std::string& address);
   void Carry(std::deque<Event>& way, std::function<void()> happen);
   void Receive(const v1::ClientMessage& message);
   void Admit(const v1::ClientMessage& request);
@@ -95,6 +101,7 @@ class Stage final : private Link {
   std::deque<Event> to_client_;
   std::deque<Event> to_server_;
   std::vector<Time> dials_;
+  std::string route_;
   std::vector<v1::ClientMessage> received_;
 
   bool alive_ = true;

@@ -47,6 +47,7 @@ const PASSING = new Set([
   ErrorCode.SHUTTING_DOWN,
   ErrorCode.SERVER_FULL,
   ErrorCode.RATE_LIMITED,
+  ErrorCode.UNREACHABLE,
 ]);
 const ENDS_STAY = new Set([
   ErrorCode.REPLACED,
@@ -256,6 +257,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private onError(error: wire.Error): void {
     const resuming = !this.joined && this.entry?.case === "resume";
+    if (error.redirect && this.connection.follow(error.redirect.websocket)) return;
     if (PASSING.has(error.code) && (error.fatal || resuming)) {
       this.connection.redial();
       this.emit("notice", error);

@@ -33,6 +33,8 @@ const FIRST_PATIENCE_MS = 10_000;
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 4000;
 const STABLE_AFTER_MS = 5000;
+/** More in a row mean that the fleet is unsettled, so each further one counts as a failure. */
+const PROMPT_REDIRECTS = 3;
 
 /** A socket that keeps itself alive, and comes back with backoff until it is closed. */
 export class Connection {
@@ -42,6 +44,11 @@ export class Connection {
   private retry: ReturnType<typeof setTimeout> | undefined;
   private socket: SocketLike | undefined;
   private failures = 0;
+  /** Where it was last sent. While that fails, it takes turns with `url`. */
+  private detour: string | undefined;
+  private onDetour = false;
+  private admitted = false;
+  private redirects = 0;
   private dialledAt = 0;
   private heardAt = 0;
   private patienceMs = FIRST_PATIENCE_MS;
@@ -75,11 +82,27 @@ export class Connection {
     if (!this.socket) return;
     const lasted = this.state === "open" && performance.now() - this.dialledAt > STABLE_AFTER_MS;
     if (lasted) this.failures = 0;
+    if (!this.admitted) this.onDetour = this.detour !== undefined && !this.onDetour;
     this.hangUp();
     // The spread keeps the players of a restarted server from all coming back at once.
     const longest = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS);
     this.retry = setTimeout(() => this.dial(), longest * (0.5 + Math.random() / 2));
     this.setState("reconnecting");
+  }
+
+  /** Moves to another server of the fleet. Returns false for a URL that is unusable or less safe. */
+  follow(url: string): boolean {
+    if (!(/^wss:/i.test(this.url) ? /^wss:\/\/./ : /^wss?:\/\/./).test(url)) return false;
+    this.detour = url;
+    if (++this.redirects > PROMPT_REDIRECTS) {
+      this.redial();
+    } else {
+      this.hangUp();
+      this.retry = setTimeout(() => this.dial(), 0);
+      this.setState("reconnecting");
+    }
+    this.onDetour = true;
+    return true;
   }
 
   close(): void {
@@ -102,7 +125,8 @@ export class Connection {
   }
 
   private dial(): void {
-    const socket = (this.socket = new this.Socket(this.url));
+    const socket = (this.socket = new this.Socket((this.onDetour && this.detour) || this.url));
+    this.admitted = false;
     const reader = new MessageReader();
     this.dialledAt = this.heardAt = performance.now();
     this.patienceMs = FIRST_PATIENCE_MS;
@@ -111,7 +135,7 @@ export class Connection {
     socket.addEventListener("open", () => {
       if (socket !== this.socket) return;
       this.state = "open";
-      this.send({ case: "hello", value: { version: PROTOCOL_VERSION, deflate: true } });
+      this.send({ case: "hello", value: { version: PROTOCOL_VERSION, deflate: true, redirects: this.redirects } });
       this.listener.onState("open");
     });
     socket.addEventListener("message", ({ data }) => {
@@ -137,6 +161,10 @@ export class Connection {
     if (body?.case === "welcome" && body.value.heartbeatMs > 0) {
       this.patienceMs = 3 * body.value.heartbeatMs;
       this.pingEveryMs = Math.min(PING_MS, body.value.heartbeatMs);
+    } else if (body?.case === "joined") {
+      this.admitted = true;
+      this.redirects = 0;
+      if (!this.onDetour) this.detour = undefined;
     } else if (body?.case === "pong") {
       const sentAt = this.pingTimes.get(body.value.id);
       this.pingTimes.delete(body.value.id);

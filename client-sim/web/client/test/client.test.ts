@@ -30,6 +30,38 @@ test("a dropped connection is dialled again with backoff, and the seat resumed",
   assert.deepEqual(resume?.case === "resume" && resume.value.resumeToken, TOKEN);
 });
 
+const redirect = (websocket: string) =>
+  ({
+    case: "error",
+    value: { code: ErrorCode.REDIRECT, fatal: true, redirect: { websocket } },
+  }) as const;
+
+test("a redirect is followed, and takes turns with the first server while it fails", (context) => {
+  const rig = new Rig(context);
+  rig.seat();
+  rig.socket.reply(redirect("ws://peer/ws"));
+  rig.advance(1);
+  rig.socket.fire("open");
+  const [hello, resume] = rig.socket.take();
+  assert.equal(hello?.case === "hello" && hello.value.redirects, 1);
+  assert.equal(resume?.case, "resume");
+  for (let i = 0; i < 2; i++) {
+    rig.socket.fire("close");
+    rig.advance(1000);
+  }
+  assert.deepEqual(
+    rig.sockets.map(({ url }) => url),
+    ["ws://fake/ws", "ws://peer/ws", "ws://fake/ws", "ws://peer/ws"],
+  );
+});
+
+test("a redirect that would give up TLS is a refusal", (context) => {
+  const rig = new Rig(context, "wss://fake/ws");
+  rig.seat();
+  rig.socket.reply(redirect("ws://peer/ws"));
+  assert.equal(rig.client.state, "closed");
+});
+
 test("a server that is silent for three heartbeats is given up", (context) => {
   const rig = new Rig(context);
   rig.seat();

@@ -21,6 +21,7 @@ export function encode(body: Reply): Uint8Array {
 export class FakeSocket implements SocketLike {
   binaryType = "";
   closed = false;
+  url = "";
   private sent: ClientMessage["body"][] = [];
   private readonly listeners = new Map<string, (event: { data: unknown }) => void>();
 
@@ -66,7 +67,7 @@ export class Rig {
   now = 1000;
   private timers = new Map<object, { due: number; everyMs: number | undefined; act: () => void }>();
 
-  constructor(context: TestContext) {
+  constructor(context: TestContext, url = "ws://fake/ws") {
     const schedule = (repeats: boolean) => (act: () => void, ms: number) => {
       const handle = {};
       this.timers.set(handle, { due: this.now + ms, everyMs: repeats ? ms : undefined, act });
@@ -82,12 +83,13 @@ export class Rig {
     context.after(() => mock.restoreAll());
     const { sockets } = this;
     const WebSocket = class extends FakeSocket {
-      constructor() {
+      constructor(url: string) {
         super();
+        this.url = url;
         sockets.push(this);
       }
     };
-    this.client = new Client("ws://fake/ws", { WebSocket });
+    this.client = new Client(url, { WebSocket });
   }
 
   get socket(): FakeSocket {

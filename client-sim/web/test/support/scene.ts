@@ -8,7 +8,7 @@ import { until } from "./until.js";
 
 export interface Scene {
   readonly server: Server;
-  readonly visit: (hash?: string, options?: BrowserContextOptions) => Promise<Visitor>;
+  readonly visit: (hash?: string, options?: BrowserContextOptions, at?: Server) => Promise<Visitor>;
 }
 
 /** A test with a server and a Chromium of its own. It fails if any page's console is not clean. */
@@ -20,8 +20,8 @@ export function browserTest(name: string, flags: string, body: (scene: Scene) =>
     const browser: Browser = await launchChromium();
     context.after(() => browser.close());
     const visitors: Visitor[] = [];
-    const visit = async (hash = "", options: BrowserContextOptions = {}) => {
-      const visitor = await Visitor.open(browser, server.url + hash, options);
+    const visit = async (hash = "", options: BrowserContextOptions = {}, at = server) => {
+      const visitor = await Visitor.open(browser, at.url + hash, options);
       visitors.push(visitor);
       return visitor;
     };
