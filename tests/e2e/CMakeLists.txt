@@ -1,3 +1,2 @@
-kakomi_test(e2e
-  LIBRARIES Kakomi::client Kakomi::match nlohmann_json::nlohmann_json
-  PROGRAMS kakomi-server kakomi-sim kakomi-tool)
+add_subdirectory(kit)
+kakomi_test(e2e LIBRARIES e2e_kit PROGRAMS kakomi-server kakomi-sim kakomi-tool)

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "kakomi/grid/random.h"
-#include "tests/e2e/harness.h"
+#include "tests/e2e/kit/harness.h"
 
 namespace kakomi::testing {
 namespace {

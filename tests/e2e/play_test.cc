@@ -5,7 +5,7 @@
 #include <set>
 
 #include "kakomi/map/built_in_maps.h"
-#include "tests/e2e/harness.h"
+#include "tests/e2e/kit/harness.h"
 
 namespace kakomi::testing {
 namespace {

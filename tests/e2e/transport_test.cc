@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "tests/e2e/harness.h"
+#include "tests/e2e/kit/harness.h"
 
 namespace kakomi::testing {
 namespace {

@@ -11,7 +11,7 @@
 #include <sstream>
 
 #include "kakomi/fleet/agones_lifecycle.h"
-#include "tests/e2e/harness.h"
+#include "tests/e2e/kit/harness.h"
 #include "tests/fleet/agones_mock.h"
 
 namespace kakomi::testing {

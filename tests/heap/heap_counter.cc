@@ -24,6 +24,12 @@ void* operator new(size_t size) {
   throw std::bad_alloc();
 }
 
+// Asio takes the memory of its operations from here, and gives it back with free.
+extern "C" void* aligned_alloc(size_t alignment, size_t size) noexcept {
+  ++allocations;
+  return memalign(alignment, size);
+}
+
 void operator delete(void* memory) noexcept {
   bytes_live -= static_cast<int64_t>(malloc_usable_size(memory));
   std::free(memory);

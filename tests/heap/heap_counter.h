@@ -2,7 +2,8 @@
 
 #include <cstdint>
 
-// What the calling thread has taken from the heap with new.
+// What the calling thread has taken from the heap with new. Asio's aligned allocations are counted
+// too, but not their bytes.
 namespace kakomi::testing {
 
 int64_t HeapAllocations();

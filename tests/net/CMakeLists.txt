@@ -1,1 +1,1 @@
-kakomi_test(net LIBRARIES Kakomi::net)
+kakomi_test(net LIBRARIES heap_counter Kakomi::net sim_kit)

@@ -34,6 +34,9 @@ class FaultyDisk final : public Disk {
     stalled_.notify_all();
   }
 
+  // For a step that is no change to a file, but at which the process may die too.
+  void Step() { Live(kChange); }
+
   // Takes back what was written but not synced.
   void CutPower() {
     for (const auto& [path, size] : synced_) {

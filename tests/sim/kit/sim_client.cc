@@ -9,9 +9,10 @@
 namespace kakomi::testing {
 
 SimClient::SimClient(Timeline& timeline, std::optional<FakeServer>& server, Referee& referee,
-                     client::ClientOptions options, SocketOptions socket)
+                     client::ClientOptions options, SocketOptions socket, Atlas atlas)
     : timeline_(timeline),
       server_(server),
+      atlas_(std::move(atlas)),
       referee_(referee),
       request_(options.request),
       socket_options_(std::move(socket)),
@@ -42,7 +43,10 @@ void SimClient::Leave() {
   Rearm();
 }
 
-void SimClient::Connect() { dial_.Set(timeline_.now() + 2 * socket_options_.weather.latency); }
+void SimClient::Dial(std::optional<FakeServer>& server) {
+  dialled_ = &server;
+  dial_.Set(timeline_.now() + 2 * socket_options_.weather.latency);
+}
 
 void SimClient::Close() {
   dial_.Set(kNever);
@@ -58,9 +62,10 @@ void SimClient::Dialled() {
     client_.OnDisconnected(absl::UnavailableError("the connection is down"), timeline_.now());
     Rearm();
   };
-  if (!server_) return on_close();
-  socket_options_.shard = static_cast<int>(server_->random().Below(server_->shards()));
-  socket_ = FakeSocket::Connect(*server_, socket_options_, on_bytes, on_close);
+  if (!*dialled_) return on_close();
+  FakeServer& server = **dialled_;
+  socket_options_.shard = static_cast<int>(server.random().Below(server.shards()));
+  socket_ = FakeSocket::Connect(server, socket_options_, on_bytes, on_close);
   connected_ = true;
   client_.OnConnected(timeline_.now());
   Rearm();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,9 +14,12 @@ namespace kakomi::testing {
 // The real client library on a fake socket, with a referee looking at its mirror.
 class SimClient final : private client::Link, private client::Observer {
  public:
-  // `server` is empty while it is down. Each connection goes to a random shard of it.
+  using Atlas = std::function<std::optional<FakeServer>&(const v1::Redirect&)>;
+
+  // `server` is empty while it is down. Each connection goes to a random shard of it. In a fleet,
+  // `atlas` finds the others.
   SimClient(Timeline& timeline, std::optional<FakeServer>& server, Referee& referee,
-            client::ClientOptions options, SocketOptions socket);
+            client::ClientOptions options, SocketOptions socket, Atlas atlas = nullptr);
   ~SimClient() override { Close(); }
 
   const client::Client& client() const { return client_; }
@@ -33,7 +37,8 @@ class SimClient final : private client::Link, private client::Observer {
   bool excused() const { return excused_; }
 
  private:
-  void Connect() override;
+  void Connect() override { Dial(server_); }
+  void ConnectTo(const v1::Redirect& server) override { Dial(atlas_(server)); }
   void Send(absl::string_view frames) override { socket_->Write(frames); }
   void Close() override;
 
@@ -43,12 +48,15 @@ class SimClient final : private client::Link, private client::Observer {
   void OnDesync(const absl::Status& cause) override { referee_.Fail(cause); }
   void OnMessage(const v1::ServerMessage& message) override;
 
+  void Dial(std::optional<FakeServer>& server);
   void Dialled();
   void Judge(bool with_cells);
   void Rearm() { deadline_.Set(client_.next_deadline()); }
 
   Timeline& timeline_;
   std::optional<FakeServer>& server_;
+  std::optional<FakeServer>* dialled_ = nullptr;
+  Atlas atlas_;
   Referee& referee_;
   v1::ClientMessage request_;
   SocketOptions socket_options_;

@@ -1,4 +1,4 @@
-#include "tests/e2e/harness.h"
+#include "tests/e2e/kit/harness.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "tests/e2e/harness.h"
+#include "tests/e2e/kit/harness.h"
 #include "tests/fleet/agones_mock.h"
 
 namespace kakomi::testing {

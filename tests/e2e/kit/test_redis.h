@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kakomi/fleet/redis.h"
+#include "tests/support/process.h"
+
+namespace kakomi::testing {
+
+// A redis-server on a free port of loopback, with a password. It stores nothing.
+class TestRedis {
+ public:
+  TestRedis() { Start(); }
+
+  // After Kill, it comes back empty on the same port.
+  void Start();
+  void Kill() { process_.reset(); }
+  void Signal(int signal) const { process_->Signal(signal); }
+
+  // With the password, and a database other than the first.
+  std::string url() const;
+  RedisAddress address() const { return ParseRedisUrl(url()).value(); }
+  RedisReply Run(Redis::Command command) const {
+    return Redis(address()).Run(std::move(command)).value();
+  }
+
+ private:
+  uint16_t port_ = 0;
+  std::optional<Process> process_;
+};
+
+}  // namespace kakomi::testing

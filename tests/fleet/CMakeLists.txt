@@ -1,0 +1,2 @@
+kakomi_test(fleet LIBRARIES absl::cleanup absl::str_format Boost::headers e2e_kit spdlog::spdlog
+                  PROGRAMS kakomi-server)

@@ -1,0 +1,133 @@
+// The directory's and the leaderboard's use of a real Redis.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "kakomi/fleet/fleet_board.h"
+#include "kakomi/fleet/roster.h"
+#include "kakomi/match/directory.h"
+#include "kakomi/store/results_writer.h"
+#include "kakomi/store/schema.h"
+#include "tests/e2e/kit/test_redis.h"
+
+namespace kakomi::testing {
+namespace {
+
+using ::testing::ElementsAre;
+
+TEST(Roster, ACodeGoesToOneServerAlone) {
+  const TestRedis redis;
+  Roster first(redis.address(), "first");
+  Roster second(redis.address(), "second");
+  EXPECT_THAT(*first.ClaimFreeCodes({"AAAAAA", "BBBBBB"}), ElementsAre("AAAAAA", "BBBBBB"));
+  EXPECT_THAT(*second.ClaimFreeCodes({"BBBBBB", "CCCCCC"}), ElementsAre("CCCCCC"));
+  EXPECT_THAT(*second.ReadHolders({CodeClaim("BBBBBB"), CodeClaim("DDDDDD")}),
+              ElementsAre("first", ""));
+}
+
+TEST(Roster, ALeaseIsNewAgainWhenRedisHasForgottenIt) {
+  TestRedis redis;
+  Roster roster(redis.address(), "first");
+  EXPECT_TRUE(roster.Renew({}, nullptr).value());
+  redis.Kill();
+  redis.Start();
+  EXPECT_TRUE(roster.Renew({}, nullptr).value());
+}
+
+TEST(Roster, AWrongPasswordIsNamed) {
+  const TestRedis redis;
+  RedisAddress address = redis.address();
+  address.password = "guess";
+  EXPECT_THAT(std::string(Roster(address, "first").ReadPeers().status().message()),
+              ::testing::HasSubstr("WRONGPASS"));
+}
+
+// One server's results.
+class ServerFeed {
+ public:
+  ServerFeed() : writer_(*Database::Open(folder_ / "db", /*syncs=*/false)) {
+    EXPECT_TRUE(Migrate(*writer_).ok());
+    reader.emplace(DataFolder{folder_.path()}, *Database::Open(folder_ / "db", /*syncs=*/false));
+  }
+
+  // The winner has `score`, and the loser half of it.
+  void Add(const std::string& winner, const std::string& loser, uint32_t score,
+           const char* code = "") {
+    v1::Outcome outcome;
+    outcome.set_kind(v1::Outcome::KIND_FINISHED);
+    outcome.set_code(code);
+    v1::MatchResult& result = *outcome.mutable_result();
+    result.mutable_setup()->set_match_id("match" + std::to_string(score));
+    result.mutable_setup()->mutable_settings()->set_match_seconds(60);
+    for (const std::string& subject : {winner, loser}) {
+      v1::Stay& stay = *result.add_stays();
+      stay.set_subject(subject);
+      stay.mutable_standing()->mutable_profile()->set_name("name of " + subject);
+      stay.mutable_standing()->set_rank(result.stays_size());
+      stay.mutable_standing()->set_score(score / result.stays_size());
+    }
+    EXPECT_TRUE(writer_->Write([&] { RecordOutcome(outcome, *writer_); }).ok());
+  }
+
+  std::optional<ResultsReader> reader;
+
+ private:
+  TempDir folder_;
+  std::unique_ptr<Database> writer_;
+};
+
+template <typename Source>
+std::string Standings(Source& source) {
+  std::string text;
+  const Page<RatingEntry> ratings = source.Ratings(0, 10).value();
+  for (const RatingEntry& entry : ratings.entries) {
+    text += entry.name + " " + std::to_string(entry.rating) + " " + std::to_string(entry.wins) +
+            "/" + std::to_string(entry.matches) + ", ";
+  }
+  const Page<ResultEntry> scores = source.HighScores(0, 10).value();
+  for (const ResultEntry& entry : scores.entries) {
+    text += std::to_string(entry.stays.at(0).standing().score()) + " in " + entry.match_id + ", ";
+  }
+  return text;
+}
+
+TEST(FleetBoard, TwoServersAddUpToWhatOneWouldShow) {
+  const TestRedis redis;
+  FleetBoard board(redis.address());
+  ServerFeed first;
+  ServerFeed second;
+  ServerFeed both;
+  for (ServerFeed* feed : {&first, &both}) feed->Add("ann", "bob", 100);
+  for (ServerFeed* feed : {&second, &both}) feed->Add("ann", "cy", 70);
+  for (ServerFeed* feed : {&second, &both}) feed->Add("bob", "ann", 900, "SECRET");
+  EXPECT_FALSE(board.CountNew("first", *first.reader).value());
+  EXPECT_FALSE(board.CountNew("second", *second.reader).value());
+  EXPECT_EQ(Standings(board), Standings(*both.reader));
+  EXPECT_THAT(Standings(board), ::testing::HasSubstr(" 2/2"));
+  EXPECT_TRUE(board.Ratings(1, 1)->more);
+  EXPECT_FALSE(board.HighScores(3, 1)->more);
+}
+
+TEST(FleetBoard, AResultCountsOnceHoweverOftenItIsSentAndAgainInAnEmptiedRedis) {
+  TestRedis redis;
+  FleetBoard board(redis.address());
+  ServerFeed feed;
+  feed.Add("ann", "bob", 100);
+  feed.Add("bob", "ann", 80);
+  const std::vector<ResultEntry> results = feed.reader->Feed({})->entries;
+  for (int i = 0; i < 3; ++i) {
+    ASSERT_TRUE(board.Count("first", 0, results[0]).ok());
+    ASSERT_TRUE(FleetBoard(redis.address()).CountNew("first", *feed.reader).ok());
+  }
+  EXPECT_EQ(Standings(board), Standings(*feed.reader));
+
+  redis.Kill();
+  redis.Start();
+  // This one was under way, and must not make Redis skip the first.
+  ASSERT_TRUE(board.Count("first", results[0].cursor, results[1]).ok());
+  ASSERT_TRUE(board.CountNew("first", *feed.reader).ok());
+  EXPECT_EQ(Standings(board), Standings(*feed.reader));
+}
+
+}  // namespace
+}  // namespace kakomi::testing

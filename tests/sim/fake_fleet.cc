@@ -1,0 +1,174 @@
+#include "tests/sim/fake_fleet.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "kakomi/grid/check.h"
+#include "tests/sim/kit/random_play.h"
+
+namespace kakomi::testing {
+
+FleetNode::FleetNode(FakeFleet& fleet, std::string name, FakeServerOptions given)
+    : options(std::move(given)), fleet_(fleet), name_(std::move(name)) {}
+
+void FleetNode::Start() {
+  const StorageOptions stored{
+      .folder = folder.path(),
+      .checkpoint_interval = std::chrono::seconds(1),
+      .simulated = true,
+      .disk = disk,
+      .unix_milliseconds = [this] { return UnixMillisecondsAt(fleet_.timeline.now()); }};
+  const Catalog catalog{options.rule_sets, {ServeMap(options.maps.front())}};
+  storage = kakomi::Storage::Open(stored, catalog, options.shards).value();
+  KAKOMI_CHECK(storage->State().rooms_set_aside == 0);
+  options.seed = Random(options.seed + std::hash<std::string>()(name_)).Next();
+  options.recorder_for = [this](int shard) -> Recorder& {
+    return *watchers.emplace_back(fleet_.referee.Watch(storage->recorder(shard)));
+  };
+  server.emplace(fleet_.timeline, options);
+  for (RecoveredRoom& room : storage->TakeRecovered()) {
+    server->shard(options.shards - 1).Restore(std::move(room));
+  }
+  server->hub().lobby.set_directory(this);
+
+  id_ = storage->custody().ServerId();
+  premises_.emplace(
+      Premises{id_, server->hub(), &storage->custody(), [this](int shard, const auto& task) {
+                 disk->Step();
+                 task(server->shard(shard));
+                 fleet_.CheckNoRoomRunsTwice();
+                 disk->Step();
+               }});
+  harbour_.emplace(*premises_);
+  const auto call = [this](const std::string& address, const v1::PeerRequest& request) {
+    disk->Step();
+    absl::StatusOr<v1::PeerAnswer> answer = fleet_.line(address, request);
+    disk->Step();
+    return answer;
+  };
+  mover_.emplace(*premises_, call, [](RoomId, const v1::Redirect&) {});
+  fleet_.CheckNoRoomRunsTwice();
+}
+
+void FleetNode::Kill(bool cut_power) {
+  mover_.reset();
+  harbour_.reset();
+  server.reset();
+  watchers.clear();
+  storage.reset();
+  disk->bytes_to_live = FaultyDisk::kPlenty;
+  if (cut_power) disk->CutPower();
+}
+
+void FleetNode::Drain() {
+  server->hub().lobby.Drain();
+  harbour_->Close();
+}
+
+void FleetNode::Move() try {
+  std::vector<v1::ServerCard> peers;
+  for (const FleetNode& node : fleet_.nodes) {
+    if (&node != this && node.is_up()) peers.push_back(node.card());
+  }
+  if (server->hub().lobby.draining()) mover_->Evacuate(peers, fleet_.timeline.now());
+  mover_->Settle(peers, fleet_.timeline.now());
+} catch (const Killed&) {
+  ++fleet_.deaths;
+  Kill(fleet_.cuts_power);
+}
+
+v1::ServerCard FleetNode::card() const {
+  v1::ServerCard card;
+  card.set_id(id_);
+  card.mutable_address()->set_game(name_);
+  card.set_peer_address(name_);
+  card.set_takes_players(true);
+  return card;
+}
+
+v1::PeerAnswer FleetNode::Hear(const v1::PeerRequest& request) {
+  disk->Step();
+  v1::PeerAnswer answer = harbour_->Answer(request);
+  *answer.mutable_address() = card().address();
+  disk->Step();
+  return answer;
+}
+
+std::vector<RoomId> FleetNode::RoomsRunning() {
+  std::vector<RoomId> running;
+  if (!is_up()) return running;
+  for (const Occupancy& each : server->hub().lobby.Rooms()) {
+    if (!each.room->released) running.push_back(each.room->id());
+  }
+  return running;
+}
+
+void FleetNode::Locate(Inquiry inquiry, Directory::Answer answer) {
+  if (inquiry.kind != Inquiry::Kind::kRoom) return answer(std::nullopt);
+  for (FleetNode& node : fleet_.nodes) {
+    if (!node.is_up()) continue;
+    const std::vector<std::string> claims = node.server->hub().lobby.Claims();
+    if (std::count(claims.begin(), claims.end(), inquiry.claim) == 0) continue;
+    return answer(RedirectTo(node.card().address()));
+  }
+  answer(OutOfReach());
+}
+
+FleetNode& FakeFleet::Add(const std::string& name, const FakeServerOptions& options) {
+  FleetNode& node = nodes.emplace_back(*this, name, options);
+  node.Start();
+  return node;
+}
+
+FleetNode& FakeFleet::Find(const std::string& name) {
+  return *std::find_if(nodes.begin(), nodes.end(),
+                       [&](const FleetNode& node) { return node.name() == name; });
+}
+
+SimClient& FakeFleet::Seat(FleetNode& node, const v1::ClientMessage& request) {
+  return clients.emplace_back(timeline, node.server, referee,
+                              client::ClientOptions{.request = request, .seed = random_.Next()},
+                              SocketOptions{.can_move = clients.size() % 2 == 0},
+                              [this](const v1::Redirect& to) -> std::optional<FakeServer>& {
+                                return Find(to.game()).server;
+                              });
+}
+
+void FakeFleet::Play(Duration duration) {
+  for (const Instant end = timeline.now() + duration; timeline.now() < end;) {
+    for (SimClient& sim : clients)
+      sim.Turn(Wander(sim.client().steering().final_heading(), random_));
+    timeline.RunFor(std::chrono::milliseconds(500));
+    for (FleetNode& node : nodes) {
+      if (node.is_up()) node.storage->Maintain();
+      if (node.is_up()) node.Move();
+    }
+    CheckNoRoomRunsTwice();
+  }
+}
+
+void FakeFleet::CheckNoRoomRunsTwice() {
+  std::set<RoomId> running;
+  for (FleetNode& node : nodes) {
+    for (const RoomId room : node.RoomsRunning()) {
+      EXPECT_TRUE(running.insert(room).second) << "a room runs on " << node.name() << " too";
+    }
+  }
+}
+
+absl::StatusOr<v1::PeerAnswer> FakeFleet::Deliver(const std::string& address,
+                                                  const v1::PeerRequest& request) {
+  FleetNode& node = Find(address);
+  if (!node.is_up()) return absl::FailedPreconditionError("connection refused");
+  try {
+    return node.Hear(request);
+  } catch (const Killed&) {
+    ++deaths;
+    node.Kill(cuts_power);
+    return absl::UnavailableError("connection reset");
+  }
+}
+
+}  // namespace kakomi::testing

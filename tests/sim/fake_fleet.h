@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kakomi/fleet/harbour.h"
+#include "kakomi/fleet/mover.h"
+#include "kakomi/store/storage.h"
+#include "tests/sim/crash_disk.h"
+#include "tests/sim/kit/sim_client.h"
+#include "tests/support/paths.h"
+
+namespace kakomi::testing {
+
+class FakeFleet;
+
+// One server of a fleet, with the real journal, archive, mover and harbour. Its directory looks
+// straight into the other servers.
+class FleetNode final : private Directory {
+ public:
+  FleetNode(FakeFleet& fleet, std::string name, FakeServerOptions given);
+
+  void Start();
+  void Kill(bool cut_power = false);
+  void Drain();
+  // A round of the mover's.
+  void Move();
+
+  const std::string& name() const { return name_; }
+  bool is_up() const { return server.has_value(); }
+  v1::ServerCard card() const;
+  v1::PeerAnswer Hear(const v1::PeerRequest& request);
+  // Those that are not released.
+  std::vector<RoomId> RoomsRunning();
+
+  FakeServerOptions options;
+  const std::shared_ptr<FaultyDisk> disk = std::make_shared<FaultyDisk>();
+  TempDir folder;
+  std::unique_ptr<kakomi::Storage> storage;
+  std::vector<std::unique_ptr<Recorder>> watchers;
+  std::optional<FakeServer> server;
+
+ private:
+  void Locate(Inquiry inquiry, Directory::Answer answer) override;
+  void Claim(std::string /*claim*/) override {}
+  void NoteLoadChanged() override {}
+  std::optional<std::string> TakeCode() override { return std::nullopt; }
+  std::vector<v1::MatchSummary> BusiestElsewhere() const override { return {}; }
+
+  FakeFleet& fleet_;
+  std::string name_;
+  std::string id_;
+  std::optional<Premises> premises_;
+  std::optional<Harbour> harbour_;
+  std::optional<Mover> mover_;
+};
+
+// Servers, players and the network between the servers. It fails the test whenever a room runs in
+// two places.
+class FakeFleet {
+ public:
+  FleetNode& Add(const std::string& name, const FakeServerOptions& options);
+  SimClient& Seat(FleetNode& node, const v1::ClientMessage& request);
+  // Players steer, and every server that is up does its background work.
+  void Play(Duration duration);
+  void CheckNoRoomRunsTwice();
+
+  // Takes a request to its server, which may die of it.
+  absl::StatusOr<v1::PeerAnswer> Deliver(const std::string& address,
+                                         const v1::PeerRequest& request);
+  // What the movers use. A test may put bad weather in its place.
+  PeerLine line = [this](const auto& address, const auto& request) {
+    return Deliver(address, request);
+  };
+  bool cuts_power = false;
+  int deaths = 0;
+
+  Timeline timeline;
+  Referee referee;
+  std::list<FleetNode> nodes;
+  std::list<SimClient> clients;
+
+ private:
+  FleetNode& Find(const std::string& name);
+
+  Random random_{1};
+};
+
+}  // namespace kakomi::testing
