@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What check-install, check-image and check-monitoring share. It makes the folder $scratch.
+# What the check-* scripts share. It makes the folder $scratch.
 
 scratch=$(mktemp -d)
 clean_up() {

@@ -52,7 +52,11 @@ class Server:
 
     def kill(self) -> None:
         self._process.kill()
-        self._process.communicate()
+        self._process.wait()
+
+    def stop(self) -> None:
+        self._process.terminate()
+        self._process.wait()
 
     def get(self, path: str) -> bytes:
         with urllib.request.urlopen(f"http://{self.addresses['http']}{path}") as response:
