@@ -4,7 +4,8 @@ info:
   version: "1"
   description: |
     Served on `--http`. Names and tags are text that strangers typed: never show them as markup.
-    With `--data-dir none`, the routes tagged `results` answer 404.
+    With `--data-dir none`, the routes tagged `results` answer 404, but for a fleet's leaderboard.
+    In a fleet, the feed of results and the admin routes are each server's own.
     Those tagged `admin` exist only with `--admin-token-file`.
 servers:
   - url: /
@@ -67,6 +68,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Result"}
+        "307": {$ref: "#/components/responses/Elsewhere"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/TooManyWrongCodes"}
@@ -88,6 +90,7 @@ paths:
           content:
             application/octet-stream:
               schema: {type: string, format: binary}
+        "307": {$ref: "#/components/responses/Elsewhere"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/TooManyWrongCodes"}
@@ -119,6 +122,7 @@ paths:
                 required: [by, entries, more]
                 properties:
                   by: {type: string, enum: [rating, score]}
+                  scope: {$ref: "#/components/schemas/Scope"}
                   entries:
                     type: array
                     items:
@@ -154,6 +158,7 @@ paths:
                 required: [matches]
                 properties:
                   next_cursor: {type: string, description: Absent on the last page.}
+                  scope: {$ref: "#/components/schemas/Scope"}
                   matches:
                     type: array
                     items:
@@ -170,6 +175,7 @@ paths:
                         phase: {type: string, enum: [waiting, countdown, running, paused]}
                         seconds_left: {type: integer, description: 0 in an endless match.}
                         code: {type: string, description: Of a private room.}
+                        server: {type: string, description: "In a fleet, the URL of its server."}
         "400": {$ref: "#/components/responses/BadRequest"}
         "429": {$ref: "#/components/responses/TooManyWrongCodes"}
 
@@ -321,6 +327,8 @@ components:
       schema: {type: integer, minimum: 1, maximum: 200, default: 50}
 
   responses:
+    Elsewhere:
+      description: Another server of the fleet has the match. `Location` names it.
     BadRequest:
       description: A parameter is wrong.
       content:
@@ -423,6 +431,10 @@ components:
         ended_at: {type: string, format: date-time}
         replay: {$ref: "#/components/schemas/ReplayPath"}
 
+    Scope:
+      type: string
+      enum: [fleet, server]
+      description: Only in a fleet. It is `server` while Redis does not answer.
     Subject:
       type: string
       description: Of the player's access token. Only for the admin token, and if there was one.
