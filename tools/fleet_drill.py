@@ -69,7 +69,8 @@ class Fleet:
     def all_play(self, players: int) -> bool:
         """By what every server knows of the fleet."""
         return all(
-            players == sum(m["players"] for m in self.matches(i).values() if m["phase"] == "running")
+            players
+            == sum(m["players"] for m in self.matches(i).values() if m["phase"] == "running")
             for i in range(len(self.servers))
         )
 

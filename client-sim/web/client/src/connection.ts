@@ -135,7 +135,10 @@ export class Connection {
     socket.addEventListener("open", () => {
       if (socket !== this.socket) return;
       this.state = "open";
-      this.send({ case: "hello", value: { version: PROTOCOL_VERSION, deflate: true, redirects: this.redirects } });
+      this.send({
+        case: "hello",
+        value: { version: PROTOCOL_VERSION, deflate: true, redirects: this.redirects },
+      });
       this.listener.onState("open");
     });
     socket.addEventListener("message", ({ data }) => {
