@@ -50,3 +50,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} uses over 70% of its file descriptors."
+
+      - alert: KakomiFleetApart
+        expr: kakomi_fleet_connected == 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use Redis, and goes on alone. Its log says why."
+
+      - alert: KakomiRoomsInDoubt
+        expr: kakomi_fleet_rooms_in_doubt > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: Rooms on {{ $labels.instance }} stand still until a peer says if it took them.

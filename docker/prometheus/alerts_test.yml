@@ -114,3 +114,21 @@ tests:
         eval_time: 6m
         exp_samples:
           - {labels: '{alertname="KakomiDescriptorsLow", instance="bad"}', value: 1}
+
+  - name: cut off from the fleet for minutes, but not for a moment
+    interval: 15s
+    input_series:
+      - series: 'kakomi_fleet_connected{instance="bad"}'
+        values: 0x20
+      - series: 'kakomi_fleet_rooms_in_doubt{instance="bad"}'
+        values: 2x20
+      - series: 'kakomi_fleet_connected{instance="good"}'
+        values: 1x10 0x1
+      - series: 'kakomi_fleet_rooms_in_doubt{instance="good"}'
+        values: 0x10 2x1
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{alertname="KakomiFleetApart", instance="bad"}', value: 1}
+          - {labels: '{alertname="KakomiRoomsInDoubt", instance="bad"}', value: 1}

@@ -71,7 +71,9 @@ absl::StatusOr<v1::ServerCard> Advertisement::CardFor(const BoundPorts& bound) c
   }
   v1::ServerCard card;
   card.mutable_address()->set_game(absl::StrCat(bound.tls ? "tls://" : "", ToString(own)));
-  if (bound.http) {
+  const bool hidden =
+      bound.http && !http && IsLoopbackHost(bound.http->host) && !IsLoopbackHost(own.host);
+  if (bound.http && !hidden) {
     const bool as_bound = !game && !IsWildcardHost(bound.http->host);
     const HostPort web = http.value_or(as_bound ? *bound.http : HostPort{own.host});
     card.set_http(UrlOf(WithPort(web, bound.http->port), https.value_or(bound.tls)));

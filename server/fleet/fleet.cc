@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <future>
 
-#include "kakomi/fleet/advertisement.h"
 #include "kakomi/match/log.h"
 
 namespace kakomi {
@@ -15,7 +14,6 @@ namespace {
 constexpr Duration kMovePause = std::chrono::milliseconds(500);
 constexpr Duration kCountPause = std::chrono::seconds(1);
 constexpr Duration kLastCountTime = std::chrono::seconds(3);
-constexpr size_t kMaxOriginsKept = 10'000;
 
 Premises PremisesOf(Hub& hub, ShardPool& shards, Storage* storage) {
   Custody* custody = storage == nullptr ? nullptr : &storage->custody();
@@ -49,6 +47,11 @@ Fleet::Fleet(const FleetOptions& options, Hub& hub, ShardPool& shards, Storage* 
           },
           [this](RoomId room, const v1::Redirect& peer) { directory_.NoteDeparture(room, peer); }) {
   hub.lobby.set_directory(&directory_);
+  if (storage == nullptr) {
+    LogWarning(
+        "without a --data-dir, this server adds nothing to the fleet's leaderboard, and takes "
+        "matches only from its like");
+  }
 }
 
 void Fleet::Join(const v1::ServerCard& card) {
@@ -84,13 +87,16 @@ Instant Fleet::MoveRooms() {
   const PeerCards peers = directory_.peers();
   if (draining) mover_.Evacuate(*peers, std::chrono::steady_clock::now());
   rooms_in_doubt_ = mover_.Settle(*peers, std::chrono::steady_clock::now());
-  if (draining) moving_ = mover_.rooms_given() > given;
+  if (draining) {
+    const std::vector<Occupancy> rooms = premises_.hub.lobby.Rooms();
+    moving_ = mover_.rooms_given() > given ||
+              (!peers->empty() && std::any_of(rooms.begin(), rooms.end(), WouldBeMissed));
+  }
   return draining || rooms_in_doubt_ > 0 ? std::chrono::steady_clock::now() + kMovePause : kNever;
 }
 
 // The directory reports what is wrong with Redis, and the keeper what is wrong with the database.
 Instant Fleet::CountResults() {
-  RememberOrigins();
   const bool more = results_ != nullptr && directory_.connected() &&
                     board_.CountNew(premises_.id, *results_).value_or(false);
   return std::chrono::steady_clock::now() + (more ? Duration::zero() : kCountPause);
@@ -119,23 +125,6 @@ void Fleet::CountLastResults() {
 std::string Fleet::own_http() const {
   const std::lock_guard lock(mutex_);
   return own_http_;
-}
-
-void Fleet::RememberOrigins() {
-  const PeerCards peers = directory_.peers();
-  const std::lock_guard lock(mutex_);
-  if (origins_.size() > kMaxOriginsKept) origins_.clear();
-  for (const v1::ServerCard& peer : *peers) origins_.insert(NormalOrigin(peer.http()));
-}
-
-bool Fleet::ServedPage(const std::string& origin) const {
-  const std::string normal = NormalOrigin(origin);
-  const PeerCards peers = directory_.peers();
-  const auto served = [&](const v1::ServerCard& peer) {
-    return NormalOrigin(peer.http()) == normal;
-  };
-  const std::lock_guard lock(mutex_);
-  return origins_.contains(normal) || std::any_of(peers->begin(), peers->end(), served);
 }
 
 FleetState Fleet::State() const {

@@ -5,7 +5,6 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
 
 #include "kakomi/fleet/fleet_view.h"
@@ -58,14 +57,12 @@ class Fleet {
   FleetView& view() { return view_; }
   // The URL of this server's HTTP port; empty if it has none.
   std::string own_http() const;
-  // Whether a page from there was served by one of the fleet.
-  bool ServedPage(const std::string& origin) const;
+  bool ServedPage(const std::string& origin) const { return directory_.ServedPage(origin); }
   FleetState State() const;
 
  private:
   Instant MoveRooms();
   Instant CountResults();
-  void RememberOrigins();
 
   const HostPort listen_;
   ResultsReader* const results_;
@@ -83,8 +80,6 @@ class Fleet {
   std::atomic<int> rooms_in_doubt_ = 0;
   mutable std::mutex mutex_;
   std::string own_http_;
-  // A page outlives the server that it came from, so these are kept after their leases.
-  std::set<std::string> origins_;
 
   Worker counter_;
   Worker mover_thread_;

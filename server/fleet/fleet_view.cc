@@ -10,8 +10,8 @@ constexpr Duration kMatchListAge = std::chrono::milliseconds(250);
 }  // namespace
 
 absl::Status FleetView::CheckConnected() const {
-  return directory_.connected() ? absl::OkStatus()
-                                : absl::UnavailableError("Redis is out of reach");
+  return directory_.answers_quickly() ? absl::OkStatus()
+                                      : absl::UnavailableError("Redis is out of reach");
 }
 
 absl::StatusOr<std::vector<RunningMatch>> FleetView::MatchesElsewhere() {

@@ -10,8 +10,8 @@
 
 namespace kakomi {
 
-// What HTTP routes read of the fleet. Any thread but a tick thread may call it. While Redis is
-// down, every call fails at once.
+// What HTTP routes read of the fleet. Any thread but a tick thread may call it. While Redis is down
+// or slow, every call fails at once.
 class FleetView {
  public:
   FleetView(const RedisAddress& redis, const std::string& id, const RedisDirectory& directory)

@@ -41,15 +41,18 @@ void Harbour::Close() {
 }
 
 void Harbour::Consider(const v1::RoomOffer& offer, v1::PeerAnswer& answer) {
-  absl::Status maps;
-  for (const std::string& block : offer.maps()) maps.Update(LearnMap(block));
-  uint32_t people = 0;
+  Custody* custody = premises_.custody;
+  absl::Status able = custody == nullptr ? absl::OkStatus() : custody->Flush();
+  if (custody == nullptr && offer.stored()) able = absl::UnavailableError("it has no --data-dir");
+  for (const std::string& block : offer.maps()) able.Update(LearnMap(block));
+  Census accepted;
   for (const v1::RoomOffer::Room& room : offer.rooms()) {
-    absl::Status status = maps;
+    const Census more{accepted.rooms + 1, accepted.people + room.people()};
+    absl::Status status = able;
     status.Update(CheckRules(room.setup()));
-    status.Update(CheckSpace(room.id(), "", people + room.people()));
+    status.Update(CheckSpace(room.id(), "", more));
     answer.add_verdicts(VerdictOf(NoteReason(status, answer)));
-    if (status.ok()) people += room.people();
+    if (status.ok()) accepted = more;
   }
 }
 
@@ -69,15 +72,17 @@ absl::Status Harbour::LearnMap(const std::string& block) {
   return absl::OkStatus();
 }
 
-absl::Status Harbour::CheckSpace(RoomId room, const std::string& code, uint32_t people) const {
+absl::Status Harbour::CheckSpace(RoomId room, const std::string& code, const Census& more) const {
   if (closed_) return absl::UnavailableError("it is stopping too");
   const Hub& hub = premises_.hub;
   const OrRefusal<int> shard = hub.lobby.ShardForArrival(room, code);
   if (const auto* refusal = std::get_if<Refusal>(&shard)) {
     return absl::ResourceExhaustedError(refusal->message);
   }
-  if (int64_t{hub.lobby.TakeCensus().people} + people > hub.limits.connections) {
-    return absl::ResourceExhaustedError("it has too few connections to spare");
+  const Census here = hub.lobby.TakeCensus();
+  if (here.rooms + more.rooms > hub.limits.rooms ||
+      int64_t{here.people} + more.people > hub.limits.connections) {
+    return absl::ResourceExhaustedError("it has too few rooms or connections to spare");
   }
   return absl::OkStatus();
 }
@@ -118,7 +123,8 @@ absl::StatusOr<RecoveredRoom> Harbour::Unpack(const v1::JournalCheckpoint& check
   }
   KAKOMI_RETURN_IF_ERROR(decided.status());
   if (*decided) return absl::AbortedError("the room came after it had been asked about");
-  KAKOMI_RETURN_IF_ERROR(CheckSpace(state.plan().id(), state.plan().code(), state.tickets_size()));
+  KAKOMI_RETURN_IF_ERROR(CheckSpace(state.plan().id(), state.plan().code(),
+                                    {1, static_cast<uint32_t>(state.tickets_size())}));
 
   const auto map = maps_.find(checkpoint.map_id());
   if (map == maps_.end()) return absl::NotFoundError("the room's map was not offered first");
@@ -151,19 +157,23 @@ absl::Status Harbour::Start(RecoveredRoom room) {
   return absl::OkStatus();
 }
 
+// The asker forgets a room that is taken, so that is said only once a crash could not undo it.
+absl::StatusOr<bool> Harbour::Decide(RoomId room, uint32_t epoch) {
+  bool& taken = verdicts_[{room, epoch}];
+  Custody* custody = premises_.custody;
+  if (custody == nullptr) return taken;
+  if (!taken) return custody->DeclineUnlessTaken(room, epoch);
+  absl::StatusOr<bool> recorded = custody->HasVerdict(room, epoch);
+  return recorded.ok() && !*recorded ? absl::UnavailableError("its journal is behind") : recorded;
+}
+
 void Harbour::Pronounce(const v1::RoomQuestion& question, v1::PeerAnswer& answer) {
   Custody* custody = premises_.custody;
   const absl::Status flushed = custody == nullptr ? absl::OkStatus() : custody->Flush();
   for (const v1::RoomQuestion::Room& room : question.rooms()) {
-    const std::pair key(room.id(), room.epoch());
-    absl::StatusOr<bool> taken = false;
-    if (const auto known = verdicts_.find(key); known != verdicts_.end()) {
-      taken = known->second;
-    } else if (custody != nullptr) {
-      taken = flushed.ok() ? custody->DeclineUnlessTaken(room.id(), room.epoch()) : flushed;
-    }
-    if (NoteReason(taken.status(), answer)) verdicts_[key] = *taken;
-    answer.add_verdicts(taken.ok() ? VerdictOf(*taken) : v1::PeerAnswer::VERDICT_UNSPECIFIED);
+    const absl::StatusOr<bool> taken = flushed.ok() ? Decide(room.id(), room.epoch()) : flushed;
+    answer.add_verdicts(NoteReason(taken.status(), answer) ? VerdictOf(*taken)
+                                                           : v1::PeerAnswer::VERDICT_UNSPECIFIED);
   }
 }
 

@@ -29,20 +29,21 @@ class Harbour {
 
   void Consider(const v1::RoomOffer& offer, v1::PeerAnswer& answer);
   absl::Status LearnMap(const std::string& block);
-  absl::Status CheckSpace(RoomId room, const std::string& code, uint32_t people) const;
+  absl::Status CheckSpace(RoomId room, const std::string& code, const Census& more) const;
   absl::Status CheckRules(const v1::MatchSetup& setup) const;
 
   void Receive(const v1::RoomTransfer& transfer, v1::PeerAnswer& answer);
   absl::StatusOr<RecoveredRoom> Unpack(const v1::JournalCheckpoint& checkpoint);
   absl::Status Start(RecoveredRoom room);
 
+  absl::StatusOr<bool> Decide(RoomId room, uint32_t epoch);
   void Pronounce(const v1::RoomQuestion& question, v1::PeerAnswer& answer);
 
   const Premises& premises_;
   std::mutex mutex_;
   bool closed_ = false;
   std::map<std::string, std::shared_ptr<const ServedMap>> maps_;  // By id.
-  // Whether each was taken. It holds even while storage fails.
+  // The rooms that this process has started (true), or been asked about.
   std::map<std::pair<RoomId, uint32_t>, bool> verdicts_;
   Counter rooms_taken_;
 };

@@ -89,6 +89,7 @@ std::vector<ListingPtr> Mover::Offer(const std::vector<Occupancy>& rooms,
   v1::PeerRequest request;
   request.set_to(peer.id());
   v1::RoomOffer& offer = *request.mutable_offer();
+  offer.set_stored(premises_.custody != nullptr);
   std::vector<ListingPtr> offered;
   std::set<std::string> map_ids;
   for (const Occupancy& occupancy : rooms) {
@@ -225,6 +226,7 @@ int Mover::Settle(const std::vector<v1::ServerCard>& peers, Instant now) {
                               state.release().peer(), " has never said whether it took it"));
         return room.Abort({v1::ERROR_CODE_ROOM_CLOSED, "The room was lost between two servers."});
       }
+      if (now > since->second) room.Disperse();
       Doubts& doubts = by_peer[state.release().peer()];
       doubts.address = state.release().peer_address();
       doubts.rooms.push_back({occupancy.room, state.epoch()});

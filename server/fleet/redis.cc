@@ -86,8 +86,8 @@ absl::Status Redis::Trouble(const char* cause) const {
 }
 
 absl::Status Redis::Connect() {
-  context_ =
-      redisConnectWithTimeout(address_.where.host.c_str(), address_.where.port, kRedisPatience);
+  const std::string host = last_host_.empty() ? address_.where.host : std::exchange(last_host_, {});
+  context_ = redisConnectWithTimeout(host.c_str(), address_.where.port, kRedisPatience);
   KAKOMI_CHECK(context_ != nullptr);
   if (context_->err != 0 || redisSetTimeout(context_, kRedisPatience) != REDIS_OK) {
     return Trouble(context_->errstr);
@@ -138,7 +138,15 @@ absl::StatusOr<std::vector<RedisReply>> Redis::RunAll(const std::vector<Command>
 
   const absl::Status connected = context_ == nullptr ? Connect() : absl::OkStatus();
   absl::StatusOr<std::vector<RedisReply>> replies = connected.ok() ? Exchange(commands) : connected;
-  if (!replies.ok()) Disconnect();
+  if (!replies.ok()) {
+    Disconnect();
+  } else if (last_host_.empty()) {
+    sockaddr_storage peer{};
+    socklen_t size = sizeof peer;
+    if (getpeername(context_->fd, reinterpret_cast<sockaddr*>(&peer), &size) == 0) {
+      last_host_ = ToString(IpAddressOf(peer));
+    }
+  }
   return replies;
 }
 

@@ -55,6 +55,8 @@ class Redis {
 
   const RedisAddress address_;
   redisContext* context_ = nullptr;
+  // Nothing bounds the time to look a name up, so after a loss the same address is tried first.
+  std::string last_host_;
 };
 
 }  // namespace kakomi

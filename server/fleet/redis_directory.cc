@@ -6,6 +6,7 @@
 #include <iterator>
 #include <utility>
 
+#include "kakomi/fleet/advertisement.h"
 #include "kakomi/grid/check.h"
 #include "kakomi/match/log.h"
 #include "kakomi/store/map_shelf.h"
@@ -23,6 +24,10 @@ constexpr Duration kHealingTime = 4 * kBeat;
 constexpr Duration kSlowRoundTrips = milliseconds(250);
 // Between beats, cards are written and read no more often than this for each server of the fleet.
 constexpr Duration kCardPausePerServer = milliseconds(5);
+// After Redis has lost its data, a seat that it does not know may be on a server that is
+// restarting.
+constexpr Duration kSeatDoubtTime = std::chrono::seconds(60);
+constexpr size_t kMaxOriginsKept = 10'000;
 constexpr size_t kSpareCodes = 128;
 constexpr size_t kMaxPendingInquiries = 20'000;
 constexpr size_t kBusiestInFleet = 100;
@@ -63,7 +68,7 @@ void RedisDirectory::Stop() {
 }
 
 void RedisDirectory::Locate(Inquiry inquiry, Answer answer) {
-  const bool worth_waiting = connected_ && (quick_ || inquiry.kind == Inquiry::Kind::kRoom);
+  const bool worth_waiting = inquiry.is_for_room() ? connected() : answers_quickly();
   std::unique_lock lock(mutex_);
   if (!worth_waiting || pending_.size() >= kMaxPendingInquiries) {
     lock.unlock();
@@ -109,6 +114,16 @@ void RedisDirectory::NoteDeparture(RoomId room, const v1::Redirect& peer) {
   departed_[RoomClaim(room)] = {peer, std::chrono::steady_clock::now() + kClaimTime};
 }
 
+bool RedisDirectory::answers_quickly() const {
+  return connected_ && quick_ &&
+         busy_since_.load() > std::chrono::steady_clock::now() - kSlowRoundTrips;
+}
+
+bool RedisDirectory::ServedPage(const std::string& origin) const {
+  const std::lock_guard lock(mutex_);
+  return origins_.contains(NormalOrigin(origin));
+}
+
 PeerCards RedisDirectory::peers() const {
   const std::lock_guard lock(mutex_);
   return peers_;
@@ -122,6 +137,7 @@ Instant RedisDirectory::Serve() {
     pending.swap(pending_);
   }
   if (connected_ || now >= next_beat_) {
+    busy_since_ = now;
     absl::Status status = Publish(now);
     if (status.ok()) status = Resolve(pending, now);
     Report(status, std::chrono::steady_clock::now() - now);
@@ -169,10 +185,11 @@ absl::Status RedisDirectory::PublishCard(Instant now, bool with_matches) {
       entry.set_code(std::move(match.code));
     }
   }
-  const absl::StatusOr<bool> is_new = roster_.Renew(card_, with_matches ? &roll : nullptr);
-  KAKOMI_RETURN_IF_ERROR(is_new.status());
+  const absl::StatusOr<Roster::Lease> lease = roster_.Renew(card_, with_matches ? &roll : nullptr);
+  KAKOMI_RETURN_IF_ERROR(lease.status());
+  directory_age_ = lease->directory_age;
   // From here on new claims are queued, so none falls between those and the full set.
-  if (!connected_.exchange(true) || *is_new) {
+  if (!connected_.exchange(true) || lease->is_new) {
     claims_due_ = now;
     healed_ = now + kHealingTime;
   }
@@ -185,6 +202,11 @@ absl::Status RedisDirectory::PublishClaims(Instant now) {
   if (all) {
     claims_due_ = now + kClaimRenewal;
     claims = hub_.lobby.Claims();
+    const auto origins = roster_.ReadOrigins();
+    KAKOMI_RETURN_IF_ERROR(origins.status());
+    const std::lock_guard lock(mutex_);
+    if (origins_.size() > kMaxOriginsKept) origins_.clear();
+    for (const std::string& origin : *origins) origins_.insert(NormalOrigin(origin));
   }
   {
     const std::lock_guard lock(mutex_);
@@ -209,6 +231,20 @@ absl::Status RedisDirectory::RefillCodes() {
   return absl::OkStatus();
 }
 
+absl::Status RedisDirectory::ReadPeers(Instant now) {
+  auto read = roster_.ReadPeers();
+  KAKOMI_RETURN_IF_ERROR(read.status());
+  peers_read_ = now;
+  const std::lock_guard lock(mutex_);
+  for (v1::ServerCard& peer : *read) {
+    origins_.insert(NormalOrigin(peer.http()));
+    // Those who play here in a browser could not follow to it.
+    if (peer.http().empty() && !card_.http().empty()) peer.set_takes_players(false);
+  }
+  peers_ = std::make_shared<std::vector<v1::ServerCard>>(*std::move(read));
+  return absl::OkStatus();
+}
+
 // It leaves in `pending` those that it has not answered.
 absl::Status RedisDirectory::Resolve(std::vector<Pending>& pending, Instant now) {
   std::vector<std::string> claims;
@@ -219,20 +255,18 @@ absl::Status RedisDirectory::Resolve(std::vector<Pending>& pending, Instant now)
   KAKOMI_RETURN_IF_ERROR(holders.status());
 
   const Duration age = pending.empty() ? kBeat / 2 : kCardPausePerServer * std::ssize(*peers());
-  if (now >= peers_read_ + age) {
-    auto read = roster_.ReadPeers();
-    KAKOMI_RETURN_IF_ERROR(read.status());
-    peers_read_ = now;
-    const std::lock_guard lock(mutex_);
-    peers_ = std::make_shared<std::vector<v1::ServerCard>>(*std::move(read));
+  // A claim that is missing may be the first sign that Redis has been emptied.
+  if (card_written_ < now && std::count(holders->begin(), holders->end(), "") > 0) {
+    KAKOMI_RETURN_IF_ERROR(PublishCard(now, /*with_matches=*/false));
   }
+  if (now >= peers_read_ + age) KAKOMI_RETURN_IF_ERROR(ReadPeers(now));
   if (pending.empty()) return absl::OkStatus();
 
   UpdateLoad();
   auto next_holder = holders->begin();
   for (Pending& each : std::exchange(pending, {})) {
     const std::string holder = each.inquiry.claim.empty() ? "" : *next_holder++;
-    if (holder.empty() && each.inquiry.kind == Inquiry::Kind::kRoom && now < healed_) {
+    if (holder.empty() && each.inquiry.is_for_room() && now < healed_) {
       pending.push_back(std::move(each));
     } else {
       each.answer(Decide(each.inquiry, holder, now));
@@ -246,6 +280,9 @@ std::optional<Refusal> RedisDirectory::Decide(const Inquiry& inquiry, const std:
   const PeerCards cards = peers();
   const v1::ServerCard* peer = CardOf(holder, *cards);
   switch (inquiry.kind) {
+    case Inquiry::Kind::kSeat:
+      if (holder.empty() && directory_age_ < kSeatDoubtTime) return DecideAlone(inquiry);
+      [[fallthrough]];
     case Inquiry::Kind::kRoom:
       if (peer != nullptr) return RedirectTo(peer->address());
       return holder.empty() || holder == id_ ? Forwarded(inquiry, std::nullopt) : OutOfReach();
@@ -271,12 +308,13 @@ std::optional<Refusal> RedisDirectory::Forwarded(const Inquiry& inquiry,
 }
 
 std::optional<Refusal> RedisDirectory::DecideAlone(const Inquiry& inquiry) const {
-  return inquiry.kind == Inquiry::Kind::kRoom ? Forwarded(inquiry, OutOfReach()) : std::nullopt;
+  return inquiry.is_for_room() ? Forwarded(inquiry, OutOfReach()) : std::nullopt;
 }
 
 void RedisDirectory::Report(const absl::Status& status, Duration took) {
   connected_ = status.ok();
   quick_ = took < kSlowRoundTrips;
+  busy_since_ = kNever;
   const std::string trouble(status.message());
   if (std::exchange(trouble_, trouble) == trouble) return;
   status.ok() ? LogInfo("the fleet's directory works again")

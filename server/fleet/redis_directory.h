@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <atomic>
 #include <memory>
@@ -42,6 +43,10 @@ class RedisDirectory final : public Directory {
   // Those who resume here are sent on, even while Redis is down.
   void NoteDeparture(RoomId room, const v1::Redirect& peer);
   bool connected() const { return connected_; }
+  // Connected, and not slow.
+  bool answers_quickly() const;
+  // Whether a page from there was served by one of the fleet, even one that has gone since.
+  bool ServedPage(const std::string& origin) const;
   // As they were last read.
   PeerCards peers() const;
 
@@ -61,6 +66,7 @@ class RedisDirectory final : public Directory {
   absl::Status PublishCard(Instant now, bool with_matches);
   absl::Status PublishClaims(Instant now);
   absl::Status RefillCodes();
+  absl::Status ReadPeers(Instant now);
   absl::Status Resolve(std::vector<Pending>& pending, Instant now);
   std::optional<Refusal> Decide(const Inquiry& inquiry, const std::string& holder, Instant now);
   std::optional<Refusal> Forwarded(const Inquiry& inquiry, std::optional<Refusal> otherwise) const;
@@ -72,6 +78,7 @@ class RedisDirectory final : public Directory {
   Environment& environment_;
   std::atomic<bool> connected_ = false;
   std::atomic<bool> quick_ = false;
+  std::atomic<Instant> busy_since_ = kNever;
   std::atomic<bool> load_changed_ = false;
 
   // It is taken within the lobby's lock, so the lobby is never called with it.
@@ -80,6 +87,7 @@ class RedisDirectory final : public Directory {
   std::vector<std::string> new_claims_;
   std::vector<std::string> spare_codes_;
   absl::flat_hash_map<std::string, Departure> departed_;  // By claim.
+  absl::flat_hash_set<std::string> origins_;
   PeerCards peers_ = std::make_shared<std::vector<v1::ServerCard>>();
 
   // The worker's alone.
@@ -93,6 +101,7 @@ class RedisDirectory final : public Directory {
   Instant peers_read_;
   Instant claims_due_;
   Instant healed_;  // From then on, the peers have had time to notice that Redis is back.
+  Duration directory_age_{};
   Worker worker_;
 };
 

@@ -7,6 +7,9 @@ namespace kakomi::redis_keys {
 
 inline constexpr char kCards[] = "kakomi:cards";    // A hash of ServerCards, by server.
 inline constexpr char kLeases[] = "kakomi:leases";  // Servers, sorted by when their lease ends.
+inline constexpr char kBorn[] = "kakomi:born";      // When Redis first heard of the fleet.
+inline constexpr char kOrigins[] =
+    "kakomi:origins";  // HTTP URLs, sorted by when they were last used.
 // A MatchRoll.
 inline std::string Roll(const std::string& server) { return "kakomi:matches:" + server; }
 // The id of the server that holds it.

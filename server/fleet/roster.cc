@@ -9,7 +9,8 @@ namespace {
 
 // Leases go by the clock of Redis, so the servers' clocks need not agree.
 constexpr char kRenewScript[] = R"lua(
-local cards, leases, id, card, lease = KEYS[1], KEYS[2], ARGV[1], ARGV[2], ARGV[3]
+local cards, leases, born, origins = unpack(KEYS)
+local id, card, lease, origin = unpack(ARGV)
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 for _, dead in ipairs(redis.call('ZRANGEBYSCORE', leases, '-inf', now)) do
@@ -20,24 +21,29 @@ redis.call('HSET', cards, id, card)
 local is_new = redis.call('ZADD', leases, now + lease, id)
 redis.call('PEXPIRE', cards, lease)
 redis.call('PEXPIRE', leases, lease)
-return is_new
+redis.call('ZADD', origins, now, origin)
+redis.call('ZREMRANGEBYSCORE', origins, '-inf', now - 86400000)
+redis.call('SETNX', born, now)
+return {is_new, now - redis.call('GET', born)}
 )lua";
 
 std::string InMilliseconds(Duration time) { return std::to_string(ToMilliseconds(time)); }
 
 }  // namespace
 
-absl::StatusOr<bool> Roster::Renew(const v1::ServerCard& card, const v1::MatchRoll* roll) {
+absl::StatusOr<Roster::Lease> Roster::Renew(const v1::ServerCard& card, const v1::MatchRoll* roll) {
   const std::string lease = InMilliseconds(kLeaseTime);
-  std::vector<Redis::Command> commands = {{"EVAL", kRenewScript, "2", redis_keys::kCards,
-                                           redis_keys::kLeases, id_, card.SerializeAsString(),
-                                           lease}};
+  std::vector<Redis::Command> commands = {
+      {"EVAL", kRenewScript, "4", redis_keys::kCards, redis_keys::kLeases, redis_keys::kBorn,
+       redis_keys::kOrigins, id_, card.SerializeAsString(), lease, card.http()}};
   if (roll != nullptr) {
     commands.push_back({"SET", redis_keys::Roll(id_), roll->SerializeAsString(), "PX", lease});
   }
   const auto replies = redis_.RunAll(commands);
   KAKOMI_RETURN_IF_ERROR(replies.status());
-  return replies->front().number == 1;
+  const std::vector<RedisReply>& facts = replies->front().items;
+  if (facts.size() != 2) return absl::UnavailableError("Redis gave an answer that makes no sense");
+  return Lease{facts[0].number == 1, std::chrono::milliseconds(facts[1].number)};
 }
 
 absl::Status Roster::Withdraw() {
@@ -84,6 +90,14 @@ absl::StatusOr<std::vector<v1::ServerCard>> Roster::ReadPeers() {
     if (card.ParseFromString(item.text) && card.id() != id_) peers.push_back(std::move(card));
   }
   return peers;
+}
+
+absl::StatusOr<std::vector<std::string>> Roster::ReadOrigins() {
+  absl::StatusOr<RedisReply> reply = redis_.Run({"ZRANGE", redis_keys::kOrigins, "0", "-1"});
+  KAKOMI_RETURN_IF_ERROR(reply.status());
+  std::vector<std::string> origins;
+  for (RedisReply& item : reply->items) origins.push_back(std::move(item.text));
+  return origins;
 }
 
 absl::StatusOr<std::vector<std::string>> Roster::ReadAll(const std::vector<std::string>& keys) {

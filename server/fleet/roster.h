@@ -22,8 +22,11 @@ class Roster {
  public:
   Roster(RedisAddress address, std::string id) : redis_(std::move(address)), id_(std::move(id)) {}
 
-  // Returns whether the lease is new: then Redis may have forgotten all else too.
-  absl::StatusOr<bool> Renew(const v1::ServerCard& card, const v1::MatchRoll* roll);
+  struct Lease {
+    bool is_new = false;       // Then Redis may have forgotten all else too.
+    Duration directory_age{};  // Since Redis was last empty.
+  };
+  absl::StatusOr<Lease> Renew(const v1::ServerCard& card, const v1::MatchRoll* roll);
   absl::Status Withdraw();
   absl::Status Claim(const std::vector<std::string>& claims);
   // Returns those of the codes that nobody else had.
@@ -31,6 +34,8 @@ class Roster {
 
   // The other servers whose lease runs.
   absl::StatusOr<std::vector<v1::ServerCard>> ReadPeers();
+  // The HTTP URLs that servers have had within a day.
+  absl::StatusOr<std::vector<std::string>> ReadOrigins();
   // The id of each claim's holder, or an empty string.
   absl::StatusOr<std::vector<std::string>> ReadHolders(const std::vector<std::string>& claims);
   absl::StatusOr<std::vector<v1::MatchRoll>> ReadRolls(const std::vector<v1::ServerCard>& servers);

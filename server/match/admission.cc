@@ -78,7 +78,9 @@ OrRefusal<Passage> RouteJoin(const v1::Join& join, const AccessClaims& claims, c
 OrRefusal<Passage> RouteResume(const v1::Resume& resume, Shard& shard) {
   const std::optional<SeatAddress> seat = SeatOfResumeToken(resume.resume_token());
   const ListingPtr room = seat ? shard.hub().lobby.FindRoom(seat->room) : nullptr;
-  if (room == nullptr) return SeatGone();
+  if (room == nullptr) {
+    return seat && shard.hub().lobby.HasJustLeft(seat->room) ? OutOfReach() : SeatGone();
+  }
   return RouteTo(*room, {.kind = Admission::Kind::kResume, .resume_token = resume.resume_token()});
 }
 

@@ -21,11 +21,14 @@ std::string ReplayClaim(const std::string& match_id);
 // A request that another server may have to serve.
 struct Inquiry {
   enum class Kind {
-    kRoom,      // Only the claim's holder can serve it.
+    kSeat,      // Only the claim's holder can serve it, and its client can afford to wait.
+    kRoom,      // The same for one who has no seat.
     kReplay,    // The same, but it is no use to wait for a holder that is away.
     kNewcomer,  // A quick match. The claim, if there is one, is the player's subject.
     kWatcher,   // Any public match.
   };
+
+  bool is_for_room() const { return kind == Kind::kSeat || kind == Kind::kRoom; }
 
   Kind kind = Kind::kRoom;
   std::string claim;

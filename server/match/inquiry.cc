@@ -6,9 +6,10 @@
 namespace kakomi {
 namespace {
 
-std::optional<Inquiry> UnlessHere(const ListingPtr& room, std::string claim) {
+std::optional<Inquiry> UnlessHere(const ListingPtr& room, std::string claim,
+                                  Inquiry::Kind kind = Inquiry::Kind::kRoom) {
   if (room != nullptr && !room->released) return std::nullopt;
-  return Inquiry{Inquiry::Kind::kRoom, std::move(claim)};
+  return Inquiry{kind, std::move(claim)};
 }
 
 std::optional<Inquiry> InquiryForCode(const std::string& code, const Lobby& lobby) {
@@ -32,7 +33,8 @@ std::optional<Inquiry> InquiryFor(const v1::ClientMessage& request, const Access
   if (lobby.directory() == nullptr) return std::nullopt;
   if (request.has_resume()) {
     const std::optional<SeatAddress> seat = SeatOfResumeToken(request.resume().resume_token());
-    return seat ? UnlessHere(lobby.FindRoom(seat->room), RoomClaim(seat->room)) : std::nullopt;
+    if (!seat) return std::nullopt;
+    return UnlessHere(lobby.FindRoom(seat->room), RoomClaim(seat->room), Inquiry::Kind::kSeat);
   }
   if (request.has_watch_replay()) {
     if (redirected) return std::nullopt;

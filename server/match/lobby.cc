@@ -78,12 +78,27 @@ Lobby::Entry& Lobby::List(RoomPlan plan, int shard) {
   by_id_[entry.listing->id()] = &entry;
   if (entry.listing->plan.is_private()) by_code_[entry.listing->plan.stored.code()] = &entry;
   ++shards_[shard].seats;
-  if (directory_ != nullptr) {
-    const RoomPlan& listed = entry.listing->plan;
-    directory_->Claim(RoomClaim(listed.stored.id()));
-    if (listed.is_private()) directory_->Claim(CodeClaim(listed.stored.code()));
-  }
+  Claim(entry);
   return entry;
+}
+
+void Lobby::AppendClaims(const Entry& entry, std::vector<std::string>& claims) {
+  const RoomPlan& plan = entry.listing->plan;
+  claims.push_back(RoomClaim(plan.stored.id()));
+  if (plan.is_private()) claims.push_back(CodeClaim(plan.stored.code()));
+  if (!entry.match_id.empty()) claims.push_back(MatchClaim(entry.match_id));
+}
+
+void Lobby::Claim(const Entry& entry) {
+  if (directory_ == nullptr) return;
+  std::vector<std::string> claims;
+  AppendClaims(entry, claims);
+  for (std::string& claim : claims) directory_->Claim(std::move(claim));
+}
+
+void Lobby::ClaimAgain(RoomId room) {
+  const std::lock_guard lock(mutex_);
+  if (const Entry* entry = Find(room)) Claim(*entry);
 }
 
 int Lobby::LightestShard() const {
@@ -120,7 +135,9 @@ Reservation Lobby::Reserve(Entry& entry, const std::string& subject) {
 OrRefusal<Reservation> Lobby::QuickMatch(const std::string& subject, Environment& environment) {
   const std::lock_guard lock(mutex_);
   Entry* held = ValueOrNull(by_subject_, subject);
-  if (held != nullptr && !held->listing->plan.is_private()) return Reserve(*held, subject);
+  if (held != nullptr && !held->listing->plan.is_private() && !held->listing->released) {
+    return Reserve(*held, subject);
+  }
   if (draining_) return Draining();
   if (Entry* open = FullestOpenRoom()) return Reserve(*open, subject);
   const OrRefusal<Entry*> opened = Open(catalog_.PublicPlan(), environment);
@@ -196,7 +213,12 @@ ListingPtr Lobby::Relist(RoomPlan plan, int shard, const std::vector<std::string
       plan.stored.settings().SerializeAsString() != offered.stored.settings().SerializeAsString();
   Entry& entry = List(std::move(plan), shard);
   entry.outdated = outdated;
-  for (const std::string& subject : subjects) Reserve(entry, subject);
+  for (const std::string& subject : subjects) {
+    // A room that arrives from a peer must not cost anybody the seat that it has here.
+    Entry* held = directory_ == nullptr ? nullptr : ValueOrNull(by_subject_, subject);
+    Reserve(entry, subject);
+    if (held != nullptr) by_subject_[subject] = held;
+  }
   return entry.listing;
 }
 
@@ -312,14 +334,20 @@ int Lobby::CountReleased() const {
   return static_cast<int>(std::count_if(entries_.begin(), entries_.end(), is_released));
 }
 
+bool Lobby::HasJustLeft(RoomId room) const {
+  const std::lock_guard lock(mutex_);
+  return draining_ && shards_of_departed_.contains(room);
+}
+
 bool Lobby::HoldsSeat(const std::string& subject) const {
   const std::lock_guard lock(mutex_);
-  return by_subject_.contains(subject);
+  const Entry* held = ValueOrNull(by_subject_, subject);
+  return held != nullptr && !held->listing->released;
 }
 
 Census Lobby::TakeCensus() const {
   const std::lock_guard lock(mutex_);
-  Census census;
+  Census census{.rooms = static_cast<int>(entries_.size())};
   for (const auto& entry : entries_) census.people += entry->reserved;
   if (const Entry* open = FullestOpenRoom())
     census.open_seats = SeatsOf(*open->listing) - open->reserved;
@@ -331,11 +359,8 @@ std::vector<std::string> Lobby::Claims() const {
   std::vector<std::string> subjects;
   std::unique_lock lock(mutex_);
   for (const auto& entry : entries_) {
-    const Listing& listing = *entry->listing;
-    if (listing.released) continue;
-    claims.push_back(RoomClaim(listing.id()));
-    if (!entry->match_id.empty()) claims.push_back(MatchClaim(entry->match_id));
-    if (listing.plan.is_private()) claims.push_back(CodeClaim(listing.plan.stored.code()));
+    if (entry->listing->released) continue;
+    AppendClaims(*entry, claims);
     for (const auto& held : entry->subjects) subjects.push_back(held.first);
   }
   lock.unlock();

@@ -62,6 +62,7 @@ inline bool WouldBeMissed(const Occupancy& room) {
 }
 
 struct Census {
+  int rooms = 0;
   uint32_t people = 0;
   uint32_t open_seats = 0;  // Of the room that a quick match would join.
 };
@@ -95,6 +96,8 @@ class Lobby {
   void Release(RoomId room, const std::string& subject);
   // False once the subject has asked for a seat elsewhere.
   bool BelongsIn(RoomId room, const std::string& subject) const;
+  // Leads the directory here again, after the room was released.
+  void ClaimAgain(RoomId room);
   void SetMatchId(RoomId room, const std::string& match_id);
   // False, and nothing changes, while a seat is reserved.
   bool UnlistIfEmpty(RoomId room);
@@ -108,6 +111,8 @@ class Lobby {
   std::vector<RunningMatch> Matches() const;
   std::vector<Occupancy> Rooms() const;
   int CountReleased() const;
+  // Whether this drain has handed the room over, perhaps while a client was on its way to it.
+  bool HasJustLeft(RoomId room) const;
   bool HoldsSeat(const std::string& subject) const;
   Census TakeCensus() const;
   // All that the directory should lead here.
@@ -142,6 +147,8 @@ class Lobby {
   std::optional<Refusal> CheckSpareTime() const;
   std::optional<Refusal> CheckRoomForRoom() const;
   OrRefusal<Entry*> Open(RoomPlan plan, Environment& environment);
+  static void AppendClaims(const Entry& entry, std::vector<std::string>& claims);
+  void Claim(const Entry& entry);
   int LightestShard() const;
   std::string NewCode(Environment& environment);
   Entry& List(RoomPlan plan, int shard);

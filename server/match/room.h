@@ -44,10 +44,12 @@ class Room final : public Venue, public RecordedRoom {
   // The subject has asked for a seat in another room.
   void Displace(const std::string& subject);
 
-  // Stands still in a new epoch, and tells the recorder, until one of the next two is called.
+  // Stands still in a new epoch, and tells the recorder, until it is reclaimed or seen off.
   void Release(v1::Release release);
   // The peer has not taken it, and never will: it plays on after a countdown.
   void Reclaim();
+  // The peer may have it, so its clients had better ask the directory. They keep their seats.
+  void Disperse();
   // The peer has taken it.
   void SeeOff(const v1::Redirect& peer);
 

@@ -24,9 +24,23 @@ void Room::Reclaim() {
   KAKOMI_CHECK(release_.has_value());
   release_.reset();
   clock_.SkipTo(shard_.environment().Now());
+  shard_.hub().lobby.ClaimAgain(listing_->id());
   HoldForPlayers(shard_.hub().limits.recovery_hold);
   UpdateListing();
   shard_.recorder().MatchOpened(*this);
+}
+
+void Room::Disperse() {
+  KAKOMI_CHECK(release_.has_value());
+  Refusal reason = OutOfReach();
+  reason.fatal = true;
+  for (SeatId seat = 1; seat <= seating_.seats(); ++seat) {
+    const ClientId client = seating_[seat].client;
+    if (client == kNoClient) continue;
+    Detach(client, /*for_good=*/false);
+    shard_.courier().Dismiss(client, reason);
+  }
+  audience_.DismissAll(reason);
 }
 
 void Room::SeeOff(const v1::Redirect& peer) {

@@ -16,7 +16,7 @@ namespace {
 constexpr Duration kConnectionCheckPeriod = std::chrono::seconds(1);
 
 // Rooms share a wake-up until it serves this many seats, which takes a few milliseconds.
-constexpr int kSeatsPerWakeUp = 256;
+constexpr int kSeatsPerWakeUp = 512;
 
 }  // namespace
 
@@ -219,9 +219,10 @@ void Shard::Attach(VenueId venue, const Admission& admission) {
   Tenant* tenant = Find(venue);
   if (tenant != nullptr) Guard(*tenant, [&](Venue& found) { found.Attach(admission); });
   if (tenant == nullptr || tenant->venue->finished()) {
-    courier_.Dismiss(
-        admission.client,
-        resumes ? SeatGone() : Refusal{v1::ERROR_CODE_ROOM_CLOSED, "The room has closed."});
+    const Refusal closed{v1::ERROR_CODE_ROOM_CLOSED, "The room has closed."};
+    courier_.Dismiss(admission.client, hub_.lobby.HasJustLeft(venue)
+                                           ? OutOfReach()
+                                           : (resumes ? SeatGone() : closed));
   }
   courier_.Flush();
 }

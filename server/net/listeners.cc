@@ -18,10 +18,10 @@ namespace {
 
 using asio::ip::tcp;
 
-// A storm of connections reaches the shards no faster than this, so that their ticks keep time. A
-// TLS handshake costs about twenty plain ones.
+// A storm of connections reaches the shards no faster than this, so that their ticks keep time
+// and they notice an overload before it is deep. A TLS handshake costs far more than a plain one.
 constexpr Duration kAcceptPause = std::chrono::milliseconds(10);
-constexpr int kPlainAcceptsPerShard = 32;
+constexpr int kPlainAcceptsPerShard = 12;
 constexpr int kTlsAcceptsPerShard = 4;
 constexpr Duration kAcceptBackOff = std::chrono::milliseconds(100);
 

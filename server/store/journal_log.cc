@@ -10,6 +10,7 @@ namespace kakomi {
 namespace {
 
 constexpr Duration kWriteRetryPause = std::chrono::milliseconds(500);
+constexpr Duration kLongestBacklogWait = std::chrono::seconds(3);
 constexpr int64_t kLongestUnsyncedMs = 10'000;
 constexpr int64_t kNoTimeMs = std::numeric_limits<int64_t>::max();
 // A quiet shard's segment must end too, or none that came after it could be reclaimed.
@@ -84,7 +85,7 @@ void JournalLog::RunWriter() {
     WriteBacklog(lock);
     const bool failed = !write_error_.ok();
     lock.unlock();
-    has_written_.notify_one();
+    has_written_.notify_all();
     lock.lock();
     if (failed) has_work_.wait_for(lock, kWriteRetryPause, [&] { return stopping_; });
   }
@@ -131,6 +132,20 @@ void JournalLog::WriteBacklog(Lock& lock) {
     if (flight_.capacity() > kLogBufferKept) flight_.shrink_to_fit();
     written_();
   }
+}
+
+absl::Status JournalLog::AwaitBacklog() {
+  Lock lock(mutex_);
+  // One write may be under way, and the next takes all that is queued.
+  const int64_t enough = state_.writes + 2;
+  const auto is_written = [&] { return backlog_ == 0 || state_.writes >= enough; };
+  if (!options_.simulated) {
+    has_written_.wait_for(lock, kLongestBacklogWait,
+                          [&] { return is_written() || !write_error_.ok(); });
+  }
+  if (is_written()) return absl::OkStatus();
+  lock.unlock();
+  return absl::UnavailableError(Trouble());
 }
 
 absl::Status JournalLog::SyncSegment(Lock& lock, Segment& segment) {

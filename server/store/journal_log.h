@@ -44,7 +44,9 @@ class JournalLog {
   // Why it does not keep up.
   std::string Trouble() const;
 
-  // For one other thread, each second.
+  // Waits a few seconds at most until all that has been appended so far is written.
+  absl::Status AwaitBacklog();
+  // For one other thread at a time, each second.
   std::vector<SegmentMark> Sync();
   // Tries the backlog once more, and ends the thread.
   absl::Status Close();

@@ -80,6 +80,7 @@ absl::Status Keeper::Round() {
 }
 
 absl::Status Keeper::CatchUp() {
+  for (JournalLog* log : logs_) KAKOMI_RETURN_IF_ERROR(log->AwaitBacklog());
   const std::lock_guard lock(work_mutex_);
   do {
     KAKOMI_RETURN_IF_ERROR(SyncAndReadOn());

@@ -33,7 +33,7 @@ class Keeper {
 
   // One second's work. Any thread may call it and the rest, and then waits for the disk.
   absl::Status Round();
-  // Syncs all that has been written, and archives what it yields. It fails if a sync has since
+  // Syncs all that has been appended, and archives what it yields. It fails if a sync has since
   // the last call, because what that left can be read and yet be lost.
   absl::Status CatchUp();
   // Whether the journal, as far as it is synced and read, has the room released in that epoch.

@@ -171,6 +171,30 @@ TEST_F(RealFleet, LocalJoinsWorkWhileRedisHangsOrIsDownAndAnEmptyOneIsFilledAgai
               ::testing::Not(::testing::HasSubstr("sesame")));
 }
 
+TEST_F(RealFleet, ASeatIsNotGivenUpBecauseRedisForgotItWhileItsServerWasDown) {
+  TestServer& doomed = Start("doomed");
+  RawClient player(doomed.game());
+  const v1::ClientMessage resume = ResumeOf(player.Enter());
+  const TestServer& other = Start("other");
+  doomed.Stop(SIGKILL);
+  redis_.Run({"FLUSHALL"});
+  EXPECT_EQ(Refusal(other, resume).code(), v1::ERROR_CODE_UNREACHABLE);
+}
+
+TEST_F(RealFleet, AWaitingRoomIsKeptFromAPeerWithoutStorageUntilABetterOneComes) {
+  TestServer& old = Start("old", {"--drain-seconds=600"});
+  RawClient host(old.game());
+  host.Enter("join { name: 'Ann' create {} }");
+  Start("forgetful", {"--data-dir=none"});
+  AwaitPeers(old, 1);
+  old.process().Signal(SIGTERM);
+  WaitUntil("it says why",
+            [&] { return old.process().ErrorsSoFar().find("no --data-dir") != std::string::npos; });
+  const TestServer& heir = Start("heir");
+  EXPECT_EQ(host.AwaitError().redirect().game(), heir.game());
+  EXPECT_EQ(old.process().Wait().exit_code, 0);
+}
+
 TEST_F(RealFleet, ARoomCodeIsSetAsideInRedisBeforeItIsGivenOut) {
   const TestServer& server = Start("only");
   std::vector<std::string> set_aside;
@@ -274,8 +298,9 @@ TEST_F(RealFleet, ClientsOnBothTransportsLiveThroughARollingRestart) {
   for (TestServer* server : fleet) server->Stop(SIGKILL);
 }
 
-TEST_F(RealFleet, APageFromAPeerMayConnect) {
-  const TestServer& first = Start("first");
+TEST_F(RealFleet, APageFromAPeerMayConnectThoughThatHasGone) {
+  TestServer& first = Start("first");
+  first.Stop(SIGTERM);
   const TestServer& second = Start("second");
   const auto allowed = [&](const std::string& origin) {
     return Fetch(second.http(), "GET /healthz", {"Origin: " + origin})

@@ -28,10 +28,12 @@ TEST(Roster, ACodeGoesToOneServerAlone) {
 TEST(Roster, ALeaseIsNewAgainWhenRedisHasForgottenIt) {
   TestRedis redis;
   Roster roster(redis.address(), "first");
-  EXPECT_TRUE(roster.Renew({}, nullptr).value());
+  EXPECT_TRUE(roster.Renew({}, nullptr).value().is_new);
   redis.Kill();
   redis.Start();
-  EXPECT_TRUE(roster.Renew({}, nullptr).value());
+  const Roster::Lease lease = roster.Renew({}, nullptr).value();
+  EXPECT_TRUE(lease.is_new);
+  EXPECT_EQ(lease.directory_age.count(), 0);
 }
 
 TEST(Roster, AWrongPasswordIsNamed) {

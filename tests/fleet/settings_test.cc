@@ -46,6 +46,13 @@ TEST(Advertise, DefaultsToWhereTheServerListensUnlessThatIsAWildcard) {
   EXPECT_EQ(Advertised({}, "::"), "wildcard");
 }
 
+TEST(Advertise, LeavesOutAnHttpPortThatOnlyThisMachineReaches) {
+  const BoundPorts bound{{"::", 7777}, HostPort{"127.0.0.1", 8080}, {"::", 7778}};
+  EXPECT_EQ(Advertisement::Parse({"a.test"})->CardFor(bound)->http(), "");
+  EXPECT_EQ(Advertisement::Parse({"a.test", "http=https://a.test"})->CardFor(bound)->http(),
+            "https://a.test");
+}
+
 TEST(Advertise, EachAddressCanBeGiven) {
   EXPECT_EQ(Advertised({"a.test"}, "::"), "a.test:7777 ws://a.test:8080/ws a.test:7778");
   EXPECT_EQ(Advertised({"a.test:1"}, "10.0.0.1"), "a.test:1 ws://a.test:8080/ws 10.0.0.1:7778");

@@ -106,7 +106,7 @@ std::vector<RoomId> FleetNode::RoomsRunning() {
 }
 
 void FleetNode::Locate(Inquiry inquiry, Directory::Answer answer) {
-  if (inquiry.kind != Inquiry::Kind::kRoom) return answer(std::nullopt);
+  if (!inquiry.is_for_room()) return answer(std::nullopt);
   for (FleetNode& node : fleet_.nodes) {
     if (!node.is_up()) continue;
     const std::vector<std::string> claims = node.server->hub().lobby.Claims();

@@ -170,6 +170,49 @@ TEST(HandOver, AReleaseThatCannotBeRecordedSendsNothing) {
   EXPECT_TRUE(voyage.ann().match_over());
 }
 
+TEST(HandOver, APeerWhoseDiskFillsUpDoesNotSayThatItHasTheRoom) {
+  Voyage voyage;
+  voyage.source.Drain();
+  voyage.peer.disk->fills_up = "journal";
+  voyage.peer.disk->free_bytes = 0;
+  voyage.source.Move();
+  ASSERT_EQ(voyage.peer.RoomsRunning().size(), 1);
+  voyage.peer.Kill();
+  voyage.peer.disk->free_bytes = FaultyDisk::kPlenty;
+  voyage.PlayToTheEnd();
+  voyage.ExpectNothingLost();
+}
+
+TEST(HandOver, PlayersFindARoomThatArrivedThoughItsSenderNeverHears) {
+  Voyage voyage;
+  voyage.fleet.line = [&](const auto& address, const v1::PeerRequest& request) {
+    const auto answer = voyage.fleet.Deliver(address, request);
+    return request.has_offer() ? answer : absl::UnavailableError("lost");
+  };
+  voyage.source.Drain();
+  voyage.PlayToTheEnd();
+  ASSERT_OK(voyage.fleet.referee.verdict());
+  EXPECT_TRUE(voyage.ann().match_over());
+}
+
+TEST(HandOver, NoMoreRoomsStandStillThanThePeerHasSpaceFor) {
+  FakeServerOptions small = FleetServer();
+  small.limits.rooms = 1;
+  Voyage voyage(small);
+  for (const char* name : {"Cy", "Di", "Ed"})
+    voyage.fleet.Seat(voyage.source, client::QuickMatch(name));
+  voyage.fleet.Play(seconds(1));
+  int parcels = 0;
+  voyage.fleet.line = [&](const auto& address, const v1::PeerRequest& request) {
+    parcels += request.transfer().parcels_size();
+    return voyage.fleet.Deliver(address, request);
+  };
+  ASSERT_EQ(voyage.source.RoomsRunning().size(), 2);
+  voyage.source.Drain();
+  voyage.source.Move();
+  EXPECT_EQ(parcels, 1);
+}
+
 TEST(HandOver, ARoomInDoubtNeverResumesWithoutAnAnswerAndIsGivenUpInTheEnd) {
   Voyage voyage;
   voyage.fleet.line = [&](const auto& address, const v1::PeerRequest& request) {

@@ -67,11 +67,12 @@ def scale(runs: int) -> None:
 
 
 def arena(runs: int) -> None:
-    """2,000 players in one 1000x1000 match, and 8,000 in one 2000x2000, at 10 Hz"""
-    for players, side in ((2000, 1000), (8000, 2000)):
-        result = compare(Work(players, rate=10, seats=players, map=f"{side}x{side}"), runs)
-        row(f"{players} players: CPU over send_floor", result.floor_ratio, 2)
-        row(f"{players} players: bytes per player and tick", result.sent_bytes, 100)
+    """2,000 players in one 1000x1000 match at 10 Hz; and beside 8,000 in one 2000x2000 at 4 Hz"""
+    # Two cores cannot both serve and play 8,000 at 10 Hz.
+    for players, side, rate in ((2000, 1000, 10), (2000, 1000, 4), (8000, 2000, 4)):
+        result = compare(Work(players, rate, seats=players, map=f"{side}x{side}"), runs)
+        row(f"{players} players, {rate} Hz: CPU over send_floor", result.floor_ratio, 2)
+        row(f"{players} players, {rate} Hz: bytes per player and tick", result.sent_bytes, 100)
         soundness(result)
 
 
@@ -85,16 +86,18 @@ def idle(_runs: int) -> None:
         row("wake-ups of any thread in 10 s", server.wake_ups() - before, 0)
 
 
-def storm(_runs: int) -> None:
+def storm(runs: int) -> None:
     """500 players play while 5,000 more join at once"""
-    with Server("--map=128x128") as server:
-        playing = Load(server, 500, 14, "--brain=squares")
-        time.sleep(5)
-        rush = Load(server, 5000, 6, "--brain=squares", "--join-rate=0").result()
-        result = playing.result()
-        row("newcomers who got a seat", rush["players_joined"])
-        row("ticks that the 500 missed", result["ticks_missed"], 0)
-        row("their longest tick gap, in periods", result["tick_gap_ms"]["max"] / 100)
+    rushes, plays = [], []
+    for _ in range(runs):
+        with Server("--map=128x128") as server:
+            playing = Load(server, 500, 16, "--brain=squares")
+            time.sleep(5)
+            rushes.append(Load(server, 5000, 6, "--brain=squares", "--join-rate=0").result())
+            plays.append(playing.result())
+    row("fewest newcomers who got a seat", min(rush["players_joined"] for rush in rushes))
+    row("ticks that the 500 missed, in all runs", sum(play["ticks_missed"] for play in plays), 0)
+    row("their longest tick gap, in periods", max(p["tick_gap_ms"]["max"] for p in plays) / 100)
 
 
 def abuse(_runs: int) -> None:

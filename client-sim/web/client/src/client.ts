@@ -49,6 +49,8 @@ const PASSING = new Set([
   ErrorCode.RATE_LIMITED,
   ErrorCode.UNREACHABLE,
 ]);
+/** How often a newcomer asks again while a fleet is unsettled, before it is told. */
+const FLEET_RETRIES = 5;
 const ENDS_STAY = new Set([
   ErrorCode.REPLACED,
   ErrorCode.IDLE,
@@ -75,6 +77,7 @@ export class Client extends Emitter<ClientEvents> {
   private entry: Request | undefined;
   private arena: Arena | undefined;
   private lastTurnId = 0;
+  private fleetRetries = 0;
 
   /** `url` is such as "ws://localhost:8080/ws". Requests may be made at once. */
   constructor(url: string, options: ConnectionOptions = {}) {
@@ -158,6 +161,7 @@ export class Client extends Emitter<ClientEvents> {
     if (this.state === "closed") throw new Error("This client is closed: make another.");
     if (this.entry) throw new Error("This client is in a match already: make another.");
     this.entry = entry;
+    this.fleetRetries = 0;
     this.replayStatus = undefined;
     this.connection.send(entry);
   }
@@ -258,7 +262,9 @@ export class Client extends Emitter<ClientEvents> {
   private onError(error: wire.Error): void {
     const resuming = !this.joined && this.entry?.case === "resume";
     if (error.redirect && this.connection.follow(error.redirect.websocket)) return;
-    if (PASSING.has(error.code) && (error.fatal || resuming)) {
+    const unsettled = error.code === ErrorCode.UNREACHABLE || this.connection.redirects > 0;
+    const asksAgain = !this.joined && unsettled && this.fleetRetries++ < FLEET_RETRIES;
+    if (PASSING.has(error.code) && (error.fatal || resuming || asksAgain)) {
       this.connection.redial();
       this.emit("notice", error);
     } else if (error.fatal || ENDS_STAY.has(error.code) || (this.entry && !this.joined)) {

@@ -39,6 +39,8 @@ const PROMPT_REDIRECTS = 3;
 /** A socket that keeps itself alive, and comes back with backoff until it is closed. */
 export class Connection {
   state: ConnectionState = "connecting";
+  /** Since it was last let in. */
+  redirects = 0;
   private readonly Socket: new (url: string) => SocketLike;
   private readonly heartbeat: ReturnType<typeof setInterval>;
   private retry: ReturnType<typeof setTimeout> | undefined;
@@ -48,7 +50,6 @@ export class Connection {
   private detour: string | undefined;
   private onDetour = false;
   private admitted = false;
-  private redirects = 0;
   private dialledAt = 0;
   private heardAt = 0;
   private patienceMs = FIRST_PATIENCE_MS;

@@ -55,6 +55,19 @@ test("a redirect is followed, and takes turns with the first server while it fai
   );
 });
 
+test("a newcomer whose room is out of reach asks a few more times", (context) => {
+  const rig = new Rig(context);
+  let refusals = 0;
+  rig.client.on("refused", () => refusals++);
+  rig.client.join({ name: "Ann" });
+  while (refusals === 0) {
+    rig.socket.fire("open");
+    rig.socket.reply({ case: "error", value: { code: ErrorCode.UNREACHABLE } });
+    rig.advance(4000);
+  }
+  assert.equal(rig.sockets.length, 6);
+});
+
 test("a redirect that would give up TLS is a refusal", (context) => {
   const rig = new Rig(context, "wss://fake/ws");
   rig.seat();
