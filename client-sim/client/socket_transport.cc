@@ -13,8 +13,8 @@ namespace {
 
 namespace asio = boost::asio;
 
-// The protocol as it is, over TCP or TLS.
-class StreamTransport final : public SocketTransport {
+// The protocol as it is, over TLS.
+class TlsTransport final : public SocketTransport {
  public:
   using SocketTransport::SocketTransport;
 
@@ -98,15 +98,16 @@ absl::StatusOr<Dialer> Dialer::Redirected(const v1::Redirect& server) const {
 }
 
 std::shared_ptr<Transport> Dialer::Dial(EventLoop& loop, Transport::Listener& listener) const {
-  const auto make = address_->websocket ? MakeWebSocketTransport : MakeStreamTransport;
+  const auto make_stream = address_->tls ? MakeTlsTransport : MakePlainTransport;
+  const auto make = address_->websocket ? MakeWebSocketTransport : make_stream;
   const std::shared_ptr<SocketTransport> transport = make(loop, *this, listener);
   transport->Connect();
   return transport;
 }
 
-std::shared_ptr<SocketTransport> MakeStreamTransport(EventLoop& loop, const Dialer& dialer,
-                                                     Transport::Listener& listener) {
-  return std::make_shared<StreamTransport>(loop, dialer, listener);
+std::shared_ptr<SocketTransport> MakeTlsTransport(EventLoop& loop, const Dialer& dialer,
+                                                  Transport::Listener& listener) {
+  return std::make_shared<TlsTransport>(loop, dialer, listener);
 }
 
 void SocketTransport::Connect() {

@@ -11,7 +11,7 @@
 #include "kakomi/client/dialer.h"
 #include "kakomi/client/transport.h"
 
-// What the two kinds of transport share. It is not for users of the library.
+// What the three kinds of transport share. It is not for users of the library.
 namespace kakomi::client {
 
 // A TCP socket with or without TLS: one type, so that Beast is compiled for one alone.
@@ -55,7 +55,7 @@ class SocketTransport : public Transport, public std::enable_shared_from_this<So
       : socket_(loop.context()), listener_(&listener), dialer_(std::move(dialer)) {}
 
   void Connect();
-  void Close() final;
+  void Close() override;
 
  protected:
   using ErrorCode = boost::system::error_code;
@@ -82,8 +82,10 @@ class SocketTransport : public Transport, public std::enable_shared_from_this<So
   Dialer dialer_;
 };
 
-std::shared_ptr<SocketTransport> MakeStreamTransport(EventLoop& loop, const Dialer& dialer,
-                                                     Transport::Listener& listener);
+std::shared_ptr<SocketTransport> MakePlainTransport(EventLoop& loop, const Dialer& dialer,
+                                                    Transport::Listener& listener);
+std::shared_ptr<SocketTransport> MakeTlsTransport(EventLoop& loop, const Dialer& dialer,
+                                                  Transport::Listener& listener);
 std::shared_ptr<SocketTransport> MakeWebSocketTransport(EventLoop& loop, const Dialer& dialer,
                                                         Transport::Listener& listener);
 
