@@ -15,8 +15,9 @@ namespace {
 
 constexpr Duration kConnectionCheckPeriod = std::chrono::seconds(1);
 
-// Rooms share a wake-up until it serves this many seats, which takes a few milliseconds.
-constexpr int kSeatsPerWakeUp = 512;
+// Rooms share a wake-up until it serves this many seats, which takes a few milliseconds. The first
+// serves twice as many: a quiet shard saves most by waking seldom, and a busy one by spreading out.
+constexpr int kSeatsPerWakeUp = 256;
 
 }  // namespace
 
@@ -162,7 +163,9 @@ int Shard::PickSlot() const {
   // Each slot is as far as can be from those before it.
   constexpr std::array kOrder = {0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15};
   static_assert(kOrder.size() == TickClock::kSlots);
-  const auto load = [&](int slot) { return std::max(seats_in_slot_[slot], kSeatsPerWakeUp - 1); };
+  const auto load = [&](int slot) {
+    return std::max(seats_in_slot_[slot] - (slot == 0 ? kSeatsPerWakeUp : 0), kSeatsPerWakeUp - 1);
+  };
   return *std::min_element(kOrder.begin(), kOrder.end(),
                            [&](int a, int b) { return load(a) < load(b); });
 }

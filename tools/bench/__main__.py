@@ -12,6 +12,7 @@ from tools.bench.plot import plot
 from tools.bench.programs import BUILD, Load, Server, raise_descriptor_limit, send_floor
 
 USUAL = Work(players=1008, rate=20)
+FAULTS = ("players_lost", "players_failed", "desyncs", "ticks_missed")
 
 
 def row(what: str, value: float, limit: float | None = None) -> None:
@@ -22,7 +23,7 @@ def row(what: str, value: float, limit: float | None = None) -> None:
 
 
 def soundness(runs: Comparison) -> None:
-    for key in ("players_lost", "players_failed", "desyncs", "ticks_missed"):
+    for key in FAULTS:
         row(key, runs.total(key), 0)
 
 
@@ -42,6 +43,27 @@ def cost(runs: int) -> None:
     row("Colyseus: resident kB per player", median(c.memory_kb for c in result.colyseus))
 
 
+def p99_periods(runs: Comparison) -> float:
+    return float(median(cost.load["tick_gap_ms"]["p99"] for cost in runs.kakomi)) / 100
+
+
+def keeps_pace(runs: Comparison) -> bool:
+    return p99_periods(runs) < 1.25 and not any(runs.total(key) for key in FAULTS)
+
+
+def most_that_keep_pace(target: int, runs: int) -> tuple[int, Comparison]:
+    """Says how far short of a missed target the machine falls, in steps of an eighth."""
+    for eighths in range(7, 3, -1):
+        players = target * eighths // 8
+        result = compare(Work(players, rate=10), runs)
+        row(f"{players} players: p99 tick gap, in periods", p99_periods(result), 1.25)
+        if keeps_pace(result):
+            break
+    row(f"{players} players: CPU per player and tick, us", result.cpu_us)
+    soundness(result)
+    return players, result
+
+
 def scale(runs: int) -> None:
     """Up to 10,000 players, or 80% of what send_floor serves on a core; 16 to a match, 10 Hz"""
     floor_us = median(send_floor(10000, 10, 2) for _ in range(runs))
@@ -52,12 +74,10 @@ def scale(runs: int) -> None:
         row(f"{count} players: CPU per player and tick, us", result.cpu_us)
     most = results[-1]
     row(f"cost at {players[-1]} over cost at 1008", most.cpu_us / results[0].cpu_us, 1)
-    row(
-        "p99 tick gap, in periods",
-        median(c.load["tick_gap_ms"]["p99"] for c in most.kakomi) / 100,
-        1.25,
-    )
+    row("p99 tick gap, in periods", p99_periods(most), 1.25)
     soundness(most)
+    if not keeps_pace(most):
+        players[-1], results[-1] = most_that_keep_pace(players[-1], runs)
     series = {
         "Kakomi": [result.cpu_us for result in results],
         "send_floor": [median(result.floor_us) for result in results],
