@@ -36,25 +36,16 @@ AgonesAgent::AgonesAgent(uint16_t sidecar_port, std::function<AgonesVitals()> vi
                 return CallAgonesSidecar(sidecar_port, request, kAgonesCallTimeout);
               },
           .vitals = std::move(vitals),
-          .on_address = std::move(on_address)})),
-      thread_([this] { Run(); }) {}
-
-AgonesAgent::~AgonesAgent() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
-  while (!lifecycle_->ShutDown()) std::this_thread::sleep_for(AgonesLifecycle::kStepPeriod);
+          .on_address = std::move(on_address)})) {
+  worker_.Start("agones", [this] {
+    lifecycle_->Step();
+    return std::chrono::steady_clock::now() + AgonesLifecycle::kStepPeriod;
+  });
 }
 
-void AgonesAgent::Run() {
-  while (true) {
-    lifecycle_->Step();
-    std::unique_lock lock(mutex_);
-    if (wake_.wait_for(lock, AgonesLifecycle::kStepPeriod, [&] { return stopping_; })) return;
-  }
+AgonesAgent::~AgonesAgent() {
+  worker_.Stop();
+  while (!lifecycle_->ShutDown()) std::this_thread::sleep_for(AgonesLifecycle::kStepPeriod);
 }
 
 }  // namespace kakomi

@@ -2,15 +2,14 @@
 
 #include <absl/status/statusor.h>
 
-#include <condition_variable>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
-#include <thread>
+
+#include "kakomi/fleet/worker.h"
 
 namespace kakomi {
 
@@ -44,13 +43,8 @@ class AgonesAgent {
   ~AgonesAgent();
 
  private:
-  void Run();
-
   std::unique_ptr<AgonesLifecycle> lifecycle_;
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  bool stopping_ = false;
-  std::thread thread_;
+  Worker worker_;
 };
 
 }  // namespace kakomi

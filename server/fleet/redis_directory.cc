@@ -15,32 +15,13 @@
 namespace kakomi {
 namespace {
 
-using std::chrono::milliseconds;
-
-constexpr Duration kBeat = milliseconds(500);
 constexpr Duration kClaimRenewal = kClaimTime / 4;
-constexpr Duration kHealingTime = 4 * kBeat;
+constexpr int kBeatsToHeal = 4;
 // With more, a quick match is better served here and now.
-constexpr Duration kSlowRoundTrips = milliseconds(250);
-// Between beats, cards are written and read no more often than this for each server of the fleet.
-constexpr Duration kCardPausePerServer = milliseconds(5);
-// After Redis has lost its data, a seat that it does not know may be on a server that is
-// restarting.
-constexpr Duration kSeatDoubtTime = std::chrono::seconds(60);
+constexpr Duration kSlowRoundTrips = std::chrono::milliseconds(250);
 constexpr size_t kMaxOriginsKept = 10'000;
 constexpr size_t kSpareCodes = 128;
-constexpr size_t kMaxPendingInquiries = 20'000;
 constexpr size_t kBusiestInFleet = 100;
-
-const v1::ServerCard* CardOf(const std::string& id, const std::vector<v1::ServerCard>& cards) {
-  const auto found = std::find_if(cards.begin(), cards.end(),
-                                  [&](const v1::ServerCard& card) { return card.id() == id; });
-  return found == cards.end() ? nullptr : &*found;
-}
-
-std::optional<Refusal> RedirectUnlessNull(const v1::ServerCard* peer) {
-  return peer == nullptr ? std::nullopt : std::optional(RedirectTo(peer->address()));
-}
 
 }  // namespace
 
@@ -65,17 +46,6 @@ void RedisDirectory::Start(v1::ServerCard card) {
 void RedisDirectory::Stop() {
   worker_.Stop();
   if (connected_.exchange(false)) roster_.Withdraw().IgnoreError();
-}
-
-void RedisDirectory::Locate(Inquiry inquiry, Answer answer) {
-  const bool worth_waiting = inquiry.is_for_room() ? connected() : answers_quickly();
-  std::unique_lock lock(mutex_);
-  if (!worth_waiting || pending_.size() >= kMaxPendingInquiries) {
-    lock.unlock();
-    return answer(DecideAlone(inquiry));
-  }
-  pending_.push_back({std::move(inquiry), std::move(answer)});
-  worker_.Poke();
 }
 
 // What is missed while Redis is down is claimed with all the rest when it is back.
@@ -107,11 +77,6 @@ std::vector<v1::MatchSummary> RedisDirectory::BusiestElsewhere() const {
     matches.insert(matches.end(), peer.busiest().begin(), peer.busiest().end());
   }
   return matches;
-}
-
-void RedisDirectory::NoteDeparture(RoomId room, const v1::Redirect& peer) {
-  const std::lock_guard lock(mutex_);
-  departed_[RoomClaim(room)] = {peer, std::chrono::steady_clock::now() + kClaimTime};
 }
 
 bool RedisDirectory::answers_quickly() const {
@@ -191,7 +156,7 @@ absl::Status RedisDirectory::PublishCard(Instant now, bool with_matches) {
   // From here on new claims are queued, so none falls between those and the full set.
   if (!connected_.exchange(true) || lease->is_new) {
     claims_due_ = now;
-    healed_ = now + kHealingTime;
+    healed_ = now + kBeatsToHeal * kBeat;
   }
   return absl::OkStatus();
 }
@@ -243,72 +208,6 @@ absl::Status RedisDirectory::ReadPeers(Instant now) {
   }
   peers_ = std::make_shared<std::vector<v1::ServerCard>>(*std::move(read));
   return absl::OkStatus();
-}
-
-// It leaves in `pending` those that it has not answered.
-absl::Status RedisDirectory::Resolve(std::vector<Pending>& pending, Instant now) {
-  std::vector<std::string> claims;
-  for (const Pending& each : pending) {
-    if (!each.inquiry.claim.empty()) claims.push_back(each.inquiry.claim);
-  }
-  const auto holders = roster_.ReadHolders(claims);
-  KAKOMI_RETURN_IF_ERROR(holders.status());
-
-  const Duration age = pending.empty() ? kBeat / 2 : kCardPausePerServer * std::ssize(*peers());
-  // A claim that is missing may be the first sign that Redis has been emptied.
-  if (card_written_ < now && std::count(holders->begin(), holders->end(), "") > 0) {
-    KAKOMI_RETURN_IF_ERROR(PublishCard(now, /*with_matches=*/false));
-  }
-  if (now >= peers_read_ + age) KAKOMI_RETURN_IF_ERROR(ReadPeers(now));
-  if (pending.empty()) return absl::OkStatus();
-
-  UpdateLoad();
-  auto next_holder = holders->begin();
-  for (Pending& each : std::exchange(pending, {})) {
-    const std::string holder = each.inquiry.claim.empty() ? "" : *next_holder++;
-    if (holder.empty() && each.inquiry.is_for_room() && now < healed_) {
-      pending.push_back(std::move(each));
-    } else {
-      each.answer(Decide(each.inquiry, holder, now));
-    }
-  }
-  return absl::OkStatus();
-}
-
-std::optional<Refusal> RedisDirectory::Decide(const Inquiry& inquiry, const std::string& holder,
-                                              Instant now) {
-  const PeerCards cards = peers();
-  const v1::ServerCard* peer = CardOf(holder, *cards);
-  switch (inquiry.kind) {
-    case Inquiry::Kind::kSeat:
-      if (holder.empty() && directory_age_ < kSeatDoubtTime) return DecideAlone(inquiry);
-      [[fallthrough]];
-    case Inquiry::Kind::kRoom:
-      if (peer != nullptr) return RedirectTo(peer->address());
-      return holder.empty() || holder == id_ ? Forwarded(inquiry, std::nullopt) : OutOfReach();
-    case Inquiry::Kind::kReplay:
-      return RedirectUnlessNull(peer);
-    case Inquiry::Kind::kNewcomer:
-      if (inquiry.redirected && card_.takes_players()) return std::nullopt;
-      return RedirectUnlessNull(peer != nullptr ? peer : matchmaker_.Place(card_, *cards, now));
-    case Inquiry::Kind::kWatcher:
-      return RedirectUnlessNull(PlaceWatcher(card_, *cards));
-  }
-  return std::nullopt;
-}
-
-std::optional<Refusal> RedisDirectory::Forwarded(const Inquiry& inquiry,
-                                                 std::optional<Refusal> otherwise) const {
-  const std::lock_guard lock(mutex_);
-  const auto departed = departed_.find(inquiry.claim);
-  if (departed == departed_.end() || std::chrono::steady_clock::now() >= departed->second.until) {
-    return otherwise;
-  }
-  return RedirectTo(departed->second.peer);
-}
-
-std::optional<Refusal> RedisDirectory::DecideAlone(const Inquiry& inquiry) const {
-  return inquiry.is_for_room() ? Forwarded(inquiry, OutOfReach()) : std::nullopt;
 }
 
 void RedisDirectory::Report(const absl::Status& status, Duration took) {

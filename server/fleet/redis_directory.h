@@ -51,6 +51,10 @@ class RedisDirectory final : public Directory {
   PeerCards peers() const;
 
  private:
+  static constexpr Duration kBeat = std::chrono::milliseconds(500);
+  // Between beats, cards are written and read no more often than this for each server of the fleet.
+  static constexpr Duration kCardPausePerServer = std::chrono::milliseconds(5);
+
   struct Pending {
     Inquiry inquiry;
     Answer answer;

@@ -19,7 +19,7 @@ namespace kakomi {
 //
 // In a fleet it may be asking in between, while the directory finds the request's server.
 //
-// Its link owns it, and calls it on its shard's thread.
+// Its link owns it, and calls it on its shard's thread. connection_visit.cc has the visits.
 class Connection {
  public:
   Connection(Link& link, Peer peer) : link_(link), peer_(std::move(peer)) {}

@@ -15,8 +15,6 @@ Refusal Overloaded() {
   return {v1::ERROR_CODE_SERVER_FULL, "The server is too busy for more players. Try again later."};
 }
 
-uint32_t SeatsOf(const Listing& listing) { return listing.plan.stored.settings().seats(); }
-
 template <typename Map, typename Key>
 typename Map::mapped_type ValueOrNull(const Map& map, const Key& key) {
   const auto found = map.find(key);
@@ -39,7 +37,7 @@ Lobby::Entry* Lobby::FullestOpenRoom() const {
   Entry* fullest = nullptr;
   for (const auto& entry : entries_) {
     const Listing& listing = *entry->listing;
-    const bool open = entry->reserved < SeatsOf(listing) && !listing.plan.is_private() &&
+    const bool open = entry->reserved < listing.seats() && !listing.plan.is_private() &&
                       !entry->outdated && !listing.released &&
                       (listing.takes_newcomers || any_will_do) &&
                       !shards_[listing.shard].overloaded;
@@ -82,36 +80,12 @@ Lobby::Entry& Lobby::List(RoomPlan plan, int shard) {
   return entry;
 }
 
-void Lobby::AppendClaims(const Entry& entry, std::vector<std::string>& claims) {
-  const RoomPlan& plan = entry.listing->plan;
-  claims.push_back(RoomClaim(plan.stored.id()));
-  if (plan.is_private()) claims.push_back(CodeClaim(plan.stored.code()));
-  if (!entry.match_id.empty()) claims.push_back(MatchClaim(entry.match_id));
-}
-
-void Lobby::Claim(const Entry& entry) {
-  if (directory_ == nullptr) return;
-  std::vector<std::string> claims;
-  AppendClaims(entry, claims);
-  for (std::string& claim : claims) directory_->Claim(std::move(claim));
-}
-
-void Lobby::ClaimAgain(RoomId room) {
-  const std::lock_guard lock(mutex_);
-  if (const Entry* entry = Find(room)) Claim(*entry);
-}
-
 int Lobby::LightestShard() const {
   const auto lighter = [](const ShardLoad& a, const ShardLoad& b) {
     return std::tie(a.overloaded, a.seats) < std::tie(b.overloaded, b.seats);
   };
   return static_cast<int>(std::min_element(shards_.begin(), shards_.end(), lighter) -
                           shards_.begin());
-}
-
-std::string Lobby::NewCode(Environment& environment) {
-  const auto set_aside = directory_ == nullptr ? std::nullopt : directory_->TakeCode();
-  return set_aside ? *set_aside : NewRoomCode(environment);
 }
 
 OrRefusal<Lobby::Entry*> Lobby::Open(RoomPlan plan, Environment& environment) {
@@ -156,7 +130,7 @@ OrRefusal<Reservation> Lobby::JoinByCode(const std::string& code, const std::str
   }
   if (draining_) return Draining();
   if (shards_[entry->listing->shard].overloaded) return Overloaded();
-  if (entry->reserved >= SeatsOf(*entry->listing)) {
+  if (entry->reserved >= entry->listing->seats()) {
     return Refusal{v1::ERROR_CODE_ROOM_FULL, "That room is full."};
   }
   return Reserve(*entry, subject);
@@ -193,16 +167,6 @@ OrRefusal<ListingPtr> Lobby::RoomToWatch(Environment& environment) {
   const OrRefusal<Entry*> opened = Open(catalog_.PublicPlan(), environment);
   if (const auto* refusal = std::get_if<Refusal>(&opened)) return *refusal;
   return std::get<Entry*>(opened)->listing;
-}
-
-OrRefusal<int> Lobby::ShardForArrival(RoomId room, const std::string& code) const {
-  const std::lock_guard lock(mutex_);
-  if (auto refusal = CheckRoomForRoom()) return *std::move(refusal);
-  if (by_id_.contains(room) || by_code_.contains(code)) {
-    return Refusal{v1::ERROR_CODE_SERVER_FULL, "The server has a room with that id or code."};
-  }
-  const auto former = shards_of_departed_.find(room);
-  return former == shards_of_departed_.end() ? LightestShard() : former->second;
 }
 
 ListingPtr Lobby::Relist(RoomPlan plan, int shard, const std::vector<std::string>& subjects) {
@@ -318,54 +282,6 @@ std::vector<RunningMatch> Lobby::Matches() const {
     return HasMorePeople(a.summary, b.summary);
   });
   return matches;
-}
-
-std::vector<Occupancy> Lobby::Rooms() const {
-  const std::lock_guard lock(mutex_);
-  std::vector<Occupancy> rooms;
-  rooms.reserve(entries_.size());
-  for (const auto& entry : entries_) rooms.push_back({entry->listing, entry->reserved});
-  return rooms;
-}
-
-int Lobby::CountReleased() const {
-  const std::lock_guard lock(mutex_);
-  const auto is_released = [](const auto& entry) { return entry->listing->released.load(); };
-  return static_cast<int>(std::count_if(entries_.begin(), entries_.end(), is_released));
-}
-
-bool Lobby::HasJustLeft(RoomId room) const {
-  const std::lock_guard lock(mutex_);
-  return draining_ && shards_of_departed_.contains(room);
-}
-
-bool Lobby::HoldsSeat(const std::string& subject) const {
-  const std::lock_guard lock(mutex_);
-  const Entry* held = ValueOrNull(by_subject_, subject);
-  return held != nullptr && !held->listing->released;
-}
-
-Census Lobby::TakeCensus() const {
-  const std::lock_guard lock(mutex_);
-  Census census{.rooms = static_cast<int>(entries_.size())};
-  for (const auto& entry : entries_) census.people += entry->reserved;
-  if (const Entry* open = FullestOpenRoom())
-    census.open_seats = SeatsOf(*open->listing) - open->reserved;
-  return census;
-}
-
-std::vector<std::string> Lobby::Claims() const {
-  std::vector<std::string> claims;
-  std::vector<std::string> subjects;
-  std::unique_lock lock(mutex_);
-  for (const auto& entry : entries_) {
-    if (entry->listing->released) continue;
-    AppendClaims(*entry, claims);
-    for (const auto& held : entry->subjects) subjects.push_back(held.first);
-  }
-  lock.unlock();
-  for (const std::string& subject : subjects) claims.push_back(SubjectClaim(subject));
-  return claims;
 }
 
 void Lobby::SetOverloaded(int shard, bool overloaded) {

@@ -32,6 +32,7 @@ struct Listing {
   std::atomic<uint32_t> spectators = 0;
 
   RoomId id() const { return plan.stored.id(); }
+  uint32_t seats() const { return plan.stored.settings().seats(); }
 };
 using ListingPtr = std::shared_ptr<Listing>;
 

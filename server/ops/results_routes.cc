@@ -3,11 +3,8 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
-#include <absl/time/time.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -15,25 +12,14 @@
 #include "kakomi/fleet/fleet.h"
 #include "kakomi/grid/check.h"
 #include "kakomi/match/log.h"
-#include "kakomi/store/results_reader.h"
+#include "kakomi/ops/results_json.h"
 
 namespace kakomi {
 namespace {
 
-using ResultsJson = nlohmann::ordered_json;
-
 constexpr int kDefaultPageSize = 50;
 constexpr int kLargestPageSize = 200;
 constexpr int kLargestOffset = 100'000;
-
-std::string Timestamp(int64_t unix_ms) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::FromUnixMillis(unix_ms),
-                          absl::UTCTimeZone());
-}
-
-ResultsJson ReplayLink(const ResultEntry& entry) {
-  return entry.has_replay ? ResultsJson("/api/v1/replays/" + entry.match_id) : ResultsJson();
-}
 
 HttpResponse ResultsResponse(const ResultsJson& json) {
   return {.body = json.dump(-1, ' ', false, ResultsJson::error_handler_t::replace) + "\n",
@@ -134,7 +120,7 @@ class ResultsCall {
     const auto page = results_->Feed(query);
     KAKOMI_RETURN_IF_ERROR(page.status());
     ResultsJson entries = ResultsJson::array();
-    for (const ResultEntry& entry : page->entries) entries.push_back(Describe(entry));
+    for (const ResultEntry& entry : page->entries) entries.push_back(writer().Describe(entry));
     if (!page->entries.empty()) cursor = absl::StrCat(page->entries.back().cursor);
     return ResultsResponse(
         {{"results", std::move(entries)}, {"next_cursor", cursor}, {"more", page->more}});
@@ -144,7 +130,7 @@ class ResultsCall {
     if (results_ == nullptr) return NothingKept();
     const auto entry = results_->Find(request_.Parameter("match_id"), clearance_);
     KAKOMI_RETURN_IF_ERROR(entry.status());
-    return ResultsResponse(Describe(*entry));
+    return ResultsResponse(writer().Describe(*entry));
   }
 
   Answer Download() {
@@ -185,6 +171,8 @@ class ResultsCall {
   }
 
  private:
+  ResultsJsonWriter writer() const { return {.shows_subjects = clearance_.everything}; }
+
   static absl::Status NothingKept() {
     return absl::NotFoundError("This server keeps no results or replays.");
   }
@@ -216,73 +204,12 @@ class ResultsCall {
     return ReadNumber("limit", 1, kLargestPageSize, limit);
   }
 
-  ResultsJson Person(int64_t rank, const std::string& name, const std::string& subject) const {
-    ResultsJson json = {{"rank", rank}, {"name", name}};
-    if (clearance_.everything && !subject.empty()) json["subject"] = subject;
-    return json;
-  }
-
-  ResultsJson Describe(const v1::Stay& stay) const {
-    const v1::Standing& standing = stay.standing();
-    ResultsJson json = Person(standing.rank(), standing.profile().name(), stay.subject());
-    json.update({{"colour", standing.profile().colour()},
-                 {"tag", standing.profile().tag()},
-                 {"bot", standing.profile().bot()},
-                 {"points", standing.points()},
-                 {"score", standing.score()},
-                 {"knockouts", standing.knockouts()},
-                 {"captures", stay.captures()},
-                 {"joined_tick", stay.joined_tick()},
-                 {"left_tick", stay.left_tick()}});
-    return json;
-  }
-
-  ResultsJson Describe(const ResultEntry& entry) const {
-    ResultsJson json = {{"cursor", absl::StrCat(entry.cursor)},
-                        {"kind", entry.kind},
-                        {"match_id", entry.match_id},
-                        {"map", entry.map},
-                        {"rules", entry.rules},
-                        {"private", !entry.code.empty()},
-                        {"endless", entry.endless},
-                        {"tick_rate", entry.tick_rate},
-                        {"ticks", entry.ticks},
-                        {"started_at", Timestamp(entry.started_ms)},
-                        {"ended_at", Timestamp(entry.ended_ms)},
-                        {"replay", ReplayLink(entry)}};
-    if (!entry.code.empty()) json["code"] = entry.code;
-    ResultsJson& players = json["players"] = ResultsJson::array();
-    for (const v1::Stay& stay : entry.stays) players.push_back(Describe(stay));
-    return json;
-  }
-
-  ResultsJson BoardRow(int rank, const RatingEntry& entry) const {
-    ResultsJson json = Person(rank, entry.name, entry.subject);
-    json.update(
-        {{"rating", std::lround(entry.rating)}, {"matches", entry.matches}, {"wins", entry.wins}});
-    return json;
-  }
-
-  ResultsJson BoardRow(int rank, const ResultEntry& entry) const {
-    const v1::Stay& stay = entry.stays.at(0);
-    ResultsJson json = Person(rank, stay.standing().profile().name(), stay.subject());
-    json.update({{"score", stay.standing().score()},
-                 {"points", stay.standing().points()},
-                 {"knockouts", stay.standing().knockouts()},
-                 {"match_id", entry.match_id},
-                 {"map", entry.map},
-                 {"rules", entry.rules},
-                 {"ended_at", Timestamp(entry.ended_ms)},
-                 {"replay", ReplayLink(entry)}});
-    return json;
-  }
-
   template <typename Entry>
   absl::StatusOr<ResultsJson> Board(const std::string& by, int offset,
                                     const absl::StatusOr<Page<Entry>>& page) const {
     KAKOMI_RETURN_IF_ERROR(page.status());
     ResultsJson rows = ResultsJson::array();
-    for (const Entry& entry : page->entries) rows.push_back(BoardRow(++offset, entry));
+    for (const Entry& entry : page->entries) rows.push_back(writer().BoardRow(++offset, entry));
     return ResultsJson{{"by", by}, {"entries", std::move(rows)}, {"more", page->more}};
   }
 

@@ -68,7 +68,8 @@ ScenarioRun::ScenarioRun(World world, std::unique_ptr<Rules> rules)
 
 absl::StatusOr<ScenarioRun> ScenarioRun::Start(const Scenario& scenario,
                                                const RuleSets& rule_sets) {
-  const absl::StatusOr<const RuleSet*> rule_set = FindRuleSet(rule_sets, scenario.rules);
+  const absl::StatusOr<const RuleSet*> rule_set =
+      FindRuleSet(rule_sets, scenario.rules.empty() ? rule_sets.front().name : scenario.rules);
   KAKOMI_RETURN_IF_ERROR(rule_set.status());
   if (scenario.trail_length < kMinTrailLength || scenario.trail_length > kMaxTrailLength) {
     return BadScenario("trail_length is ", scenario.trail_length, ", but must be from ",

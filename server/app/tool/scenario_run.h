@@ -21,7 +21,7 @@ struct Scenario {
 
   std::vector<std::string> map;  // '.' is floor and '#' is wall.
   std::vector<Walker> players;
-  std::string rules = "loop";
+  std::string rules;  // Empty for the first rule set.
   int trail_length = kDefaultTrailLength;
 };
 

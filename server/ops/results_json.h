@@ -1,0 +1,24 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+
+#include "kakomi/store/results_reader.h"
+
+namespace kakomi {
+
+using ResultsJson = nlohmann::ordered_json;
+
+// Results and rows of the leaderboard, as docs/openapi.yaml describes them.
+struct ResultsJsonWriter {
+  ResultsJson Describe(const ResultEntry& entry) const;
+  ResultsJson Describe(const v1::Stay& stay) const;
+  ResultsJson BoardRow(int rank, const RatingEntry& entry) const;
+  ResultsJson BoardRow(int rank, const ResultEntry& entry) const;
+  ResultsJson Person(int64_t rank, const std::string& name, const std::string& subject) const;
+
+  bool shows_subjects = false;
+};
+
+}  // namespace kakomi
