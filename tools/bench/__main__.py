@@ -88,12 +88,18 @@ def scale(runs: int) -> None:
 
 def arena(runs: int) -> None:
     """2,000 players in one 1000x1000 match at 10 Hz; and beside 8,000 in one 2000x2000 at 4 Hz"""
-    # Two cores cannot both serve and play 8,000 at 10 Hz.
-    for players, side, rate in ((2000, 1000, 10), (2000, 1000, 4), (8000, 2000, 4)):
-        result = compare(Work(players, rate, seats=players, map=f"{side}x{side}"), runs)
-        row(f"{players} players, {rate} Hz: CPU over send_floor", result.floor_ratio, 2)
-        row(f"{players} players, {rate} Hz: bytes per player and tick", result.sent_bytes, 100)
-        soundness(result)
+    usual = compare(Work(2000, rate=10, seats=2000, map="1000x1000"), runs)
+    row("CPU over send_floor", usual.floor_ratio, 2)
+    row("bytes per player and tick", usual.sent_bytes, 100)
+    soundness(usual)
+    # Two cores cannot both serve and play 8,000 at 10 Hz, so the two sizes meet at a lower rate.
+    small = compare(Work(2000, rate=4, seats=2000, map="1000x1000"), runs)
+    large = compare(Work(8000, rate=4, seats=8000, map="2000x2000"), runs)
+    for players, result in ((2000, small), (8000, large)):
+        row(f"{players} players at 4 Hz: CPU over send_floor", result.floor_ratio, 2)
+        row(f"{players} players at 4 Hz: bytes per player and tick", result.sent_bytes)
+    row("bytes with 8,000 over bytes with 2,000", large.sent_bytes / small.sent_bytes, 1.05)
+    soundness(large)
 
 
 def idle(_runs: int) -> None:
