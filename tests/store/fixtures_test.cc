@@ -1,6 +1,7 @@
-// Files that version 1 wrote. If one of these fails, users' files would fail too: raise the version
-// of the format or of the rule set, and keep reading the old one.
+// Files as servers have written them. If one of these fails, users' files would fail too: raise the
+// version of the format or of the rule set, and keep reading the old one.
 
+#include "kakomi/store/custody.h"
 #include "tests/store/storage_fixture.h"
 
 namespace kakomi::testing {
@@ -27,17 +28,22 @@ TEST(StoredReplay, OfEachRuleSetStillVerifies) {
   }
 }
 
-using StoredFolder = StorageTest;
+class StoredFolder : public StorageTest {
+ protected:
+  void StartOn(const std::string& fixture) {
+    const auto source = SourcePath("tests/store/fixtures") / fixture;
+    for (const char* name : {"journal", "maps"})
+      std::filesystem::copy(source / name, folder_ / name);
+    Database::Open(folder_ / "results.db", /*syncs=*/false)
+        .value()
+        ->RunScript(ReadFile(source / "results.sql"));
+    Start();
+  }
+};
 
 // Its server was killed during a room's second match.
 TEST_F(StoredFolder, StillRecovers) {
-  for (const char* name : {"journal", "maps"}) {
-    std::filesystem::copy(SourcePath("tests/store/fixtures/folder") / name, folder_ / name);
-  }
-  Database::Open(folder_ / "results.db", /*syncs=*/false)
-      .value()
-      ->RunScript(ReadFile(SourcePath("tests/store/fixtures/folder/results.sql")));
-  Start();
+  StartOn("folder");
   EXPECT_EQ(storage_->State().rooms_recovered, 1);
   ASSERT_EQ(Results().size(), 1);
   EXPECT_EQ(storage_->State().results_recorded, 0);
@@ -48,6 +54,21 @@ TEST_F(StoredFolder, StillRecovers) {
   Play(1s);
   ASSERT_EQ(Results().size(), 2);
   EXPECT_GT(VerifyReplay(Results()[1].match_id).value().ticks, 100);
+}
+
+// Its server had taken a room from one peer, and was killed after releasing it to another.
+TEST_F(StoredFolder, OfAFleetStillKnowsWhatItTookAndLetGo) {
+  StartOn("released");
+  Play(1s);
+  const std::string match = "fbc0bda835032bf979401cb7";
+  const Room* room = server().FindRoom(match);
+  ASSERT_NE(room, nullptr);
+  EXPECT_EQ(room->match().tick(), 112);
+  Custody& custody = storage_->custody();
+  EXPECT_EQ(custody.ServerId(), "17cb3811b00c587cd9322381");
+  EXPECT_TRUE(custody.HasRelease(room->plan().stored.id(), 2));
+  EXPECT_TRUE(custody.DeclineUnlessTaken(room->plan().stored.id(), 1).value());
+  EXPECT_EQ(custody.ReadHistory(match).value().size(), 2);
 }
 
 }  // namespace
