@@ -131,7 +131,7 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
   std::optional<int> moving_to_;
   Connection connection_;
   // Small, so that a player costs little memory and a flood yields to everybody else.
-  std::array<char, 256> input_;
+  std::array<char, 128> input_;
 };
 
 }  // namespace
