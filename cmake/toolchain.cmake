@@ -36,7 +36,7 @@ endif()
 
 find_program(KAKOMI_CCACHE ccache)
 if(KAKOMI_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # With a base folder, checkouts in different places share one cache.
+  # With a base folder, checkouts in different places share one cache, unless they build in units.
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
                                   CCACHE_NOHASHDIR=1 ${KAKOMI_CCACHE})
 endif()
