@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
 import { after } from "node:test";
-import { browserTest, captureByKeyboard } from "../support/scene.js";
+import { ALONE, browserTest, captureByKeyboard } from "../support/scene.js";
 import { Server } from "../support/server.js";
 import { until } from "../support/until.js";
 
@@ -15,7 +15,7 @@ probe.close();
 const redis = spawn("redis-server", ["--bind", "127.0.0.1", "--port", `${port}`, "--save", ""]);
 after(() => redis.kill());
 
-const FLAGS = `--bots 0 --redis redis://127.0.0.1:${port}`;
+const FLAGS = `${ALONE} --redis redis://127.0.0.1:${port}`;
 
 browserTest(
   "a page is sent to the open match on another server, and follows it when that one drains",
@@ -38,9 +38,8 @@ browserTest(
       assert.equal(bob.mirror?.matchId, matchId);
 
       await peer.kill("SIGTERM");
-      await until("both to resume", async () =>
-        (await metrics(server)).includes("kakomi_resumes_total 2"),
-      );
+      await until("both to resume", () => ann.resumes > 0 && bob.resumes > 0);
+      assert.match(await metrics(server), /^kakomi_resumes_total [1-9]/m);
       await captureByKeyboard(ann);
       assert.equal(ann.mirror?.matchId, matchId);
     } finally {

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import { CaptureStyle, DIRECTIONS, opposite, Phase, neighbour } from "kakomi-client";
-import { browserTest, captureByKeyboard, roomyDirections, walk } from "../support/scene.js";
+import { ALONE, browserTest, captureByKeyboard, roomyDirections, walk } from "../support/scene.js";
 import { until } from "../support/until.js";
-
-const ALONE = "--map 200x200 --bots 0 --match-seconds 0";
 
 browserTest(
   "a loop steered by keyboard raises the score, which outlives a reload",

@@ -35,8 +35,9 @@ browserTest(
     await third.page.close();
 
     await ann.press("Start");
-    for (const { page, mirror } of [ann, guest]) {
-      await until("play to start", () => mirror?.status.phase === Phase.RUNNING);
+    for (const visitor of [ann, guest]) {
+      const { page } = visitor;
+      await until("play to start", () => visitor.mirror?.status.phase === Phase.RUNNING);
       const standings = page.getByRole("region", { name: "Standings" });
       for (const name of ["Ann", MARKUP])
         await standings.getByText(name, { exact: true }).waitFor();

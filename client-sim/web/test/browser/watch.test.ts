@@ -68,6 +68,10 @@ browserTest(
       client.on("matchEnd", (end) => (matchId ||= end.matchId));
       await until("the match to end", () => matchId);
     });
+    // Results are stored once a second, and the page asks only once.
+    await until("the result to be stored", async () =>
+      (await (await fetch(`${server.url}api/v1/leaderboard`)).text()).includes(matchId),
+    );
     const watcher = await visit("#/leaderboard");
     const { page } = watcher;
     await page.getByText("<i>Ann</i>").first().waitFor();

@@ -36,6 +36,9 @@ export function browserTest(name: string, flags: string, body: (scene: Scene) =>
   });
 }
 
+/** Flags for a match in which nothing gets in a player's way, wherever it spawns. */
+export const ALONE = "--map 200x200 --bots 0 --match-seconds 0";
+
 export const ARROWS = ["", "ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 
 /** The two directions that lead away from the map's nearest edges. */
@@ -43,11 +46,17 @@ export async function roomyDirections(visitor: Visitor): Promise<[Direction, Dir
   await until("play to start", () => visitor.mirror?.status.phase === Phase.RUNNING);
   const { head } = await visitor.spawned();
   const { width = 0, height = 0 } = visitor.mirror?.arena ?? {};
+  for (let cell = 0; cell < width * height; cell++) {
+    const isFloor = visitor.mirror?.arena.isFloor(cell % width, Math.floor(cell / width));
+    assert.ok(isFloor, "Steering by script needs a map without walls.");
+  }
   return [
     head.x < width / 2 ? Direction.RIGHT : Direction.LEFT,
     head.y < height / 2 ? Direction.DOWN : Direction.UP,
   ];
 }
+
+const TICKS_BETWEEN_TRIES = 10;
 
 /** Steers by `steer` until the player has gone `steps` ticks in `direction`. */
 export async function walk(
@@ -57,17 +66,26 @@ export async function walk(
   steer: (direction: Direction) => Promise<unknown> = (to) =>
     visitor.page.keyboard.press(ARROWS[to] ?? ""),
 ): Promise<void> {
-  await steer(direction);
-  await until(`a step ${Direction[direction]}`, () => visitor.me?.facing === direction);
+  // The page ignores a key while it reconnects, and a reversal until the player is blocked.
+  let steeredAt = -Infinity;
+  await until(`a step ${Direction[direction]}`, async () => {
+    if (visitor.me?.facing === direction) return true;
+    const tick = visitor.mirror?.tick ?? 0;
+    if (tick >= steeredAt + TICKS_BETWEEN_TRIES) {
+      steeredAt = tick;
+      await steer(direction);
+    }
+    return false;
+  });
   const end = (visitor.mirror?.tick ?? 0) + steps - 1;
   await until("more steps", () => (visitor.mirror?.tick ?? 0) >= end);
 }
 
 /** Walks a "9" by keyboard. A key that a busy machine delays can spoil one, so it tries again. */
 export async function captureByKeyboard(visitor: Visitor): Promise<void> {
-  const [across, along] = await roomyDirections(visitor);
-  const before = visitor.me?.score ?? 0;
+  const before = (await visitor.spawned()).score;
   await until("a loop to close", async () => {
+    const [across, along] = await roomyDirections(visitor);
     await walk(visitor, across, 8);
     await walk(visitor, along, 2);
     await walk(visitor, opposite(across), 2);
