@@ -54,7 +54,7 @@ std::string RunTable(const Counts& counts, const Timings& timings) {
   row("ticks received", stats.ticks_received);
   row("ticks missed", stats.ticks_missed);
   row("ticks taken back", stats.ticks_taken_back);
-  row("captures", stats.captures, absl::StrCat(counts.without_capture, " players had none"));
+  row("captures", stats.captures, absl::StrCat(counts.without_capture, " of the players had none"));
   row("turns sent", stats.turns_sent,
       absl::StrFormat("%.2f%% on time",
                       100 * Ratio(static_cast<double>(stats.turns_on_time), stats.turns_sent)));

@@ -3,7 +3,8 @@
     mkdir -p /tmp/kakomi-py && protoc -I proto --python_out=/tmp/kakomi-py proto/kakomi/v1/*.proto
     PYTHONPATH=/tmp/kakomi-py python3 examples/bots/live.py 127.0.0.1:7777 30
 
-It walks squares for so many seconds. docs/protocol.md explains every step.
+It needs the protobuf package (python3-protobuf in Debian), and walks squares for so many seconds.
+docs/protocol.md explains every step.
 """
 
 import io

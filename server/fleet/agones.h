@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "kakomi/fleet/worker.h"
+#include "kakomi/store/worker.h"
 
 namespace kakomi {
 

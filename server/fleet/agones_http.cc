@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "kakomi/fleet/await_descriptor.h"
 #include "kakomi/grid/check.h"
 
 namespace kakomi {
@@ -24,14 +25,8 @@ absl::Status AgonesSocketError() {
 }
 
 absl::Status AwaitAgonesSocket(int descriptor, int16_t event, Instant deadline) {
-  while (true) {
-    const int64_t left_ms = ToMilliseconds(deadline - std::chrono::steady_clock::now());
-    if (left_ms <= 0) return absl::DeadlineExceededError("no answer in time");
-    pollfd wanted{.fd = descriptor, .events = event};
-    const int count = poll(&wanted, 1, static_cast<int>(left_ms));
-    if (count > 0) return absl::OkStatus();
-    if (count < 0 && errno != EINTR) return AgonesSocketError();
-  }
+  if (AwaitDescriptor(descriptor, event, deadline)) return absl::OkStatus();
+  return absl::DeadlineExceededError("no answer in time");
 }
 
 absl::Status SendToAgones(int descriptor, absl::string_view bytes, Instant deadline) {

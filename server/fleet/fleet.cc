@@ -2,9 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <future>
-
 #include "kakomi/match/log.h"
 
 namespace kakomi {
@@ -19,13 +16,7 @@ Premises PremisesOf(Hub& hub, ShardPool& shards, Storage* storage) {
   Custody* custody = storage == nullptr ? nullptr : &storage->custody();
   return {custody == nullptr ? NewMatchId(shards.shard(0).environment()) : custody->ServerId(), hub,
           custody, [&shards](int shard, const std::function<void(Shard&)>& task) {
-            const auto done = std::make_shared<std::promise<void>>();
-            const std::future<void> finished = done->get_future();
-            shards.Post(shard, [&task, done](Shard& there) {
-              task(there);
-              done->set_value();
-            });
-            finished.wait();
+            shards.Ask(shard, task).get();
           }};
 }
 
@@ -88,9 +79,8 @@ Instant Fleet::MoveRooms() {
   if (draining) mover_.Evacuate(*peers, std::chrono::steady_clock::now());
   rooms_in_doubt_ = mover_.Settle(*peers, std::chrono::steady_clock::now());
   if (draining) {
-    const std::vector<Occupancy> rooms = premises_.hub.lobby.Rooms();
-    moving_ = mover_.rooms_given() > given ||
-              (!peers->empty() && std::any_of(rooms.begin(), rooms.end(), WouldBeMissed));
+    moving_ =
+        mover_.rooms_given() > given || (!peers->empty() && premises_.hub.lobby.HasRoomToMiss());
   }
   return draining || rooms_in_doubt_ > 0 ? std::chrono::steady_clock::now() + kMovePause : kNever;
 }

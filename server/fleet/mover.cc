@@ -232,6 +232,7 @@ int Mover::Settle(const std::vector<v1::ServerCard>& peers, Instant now) {
       doubts.rooms.push_back({occupancy.room, state.epoch()});
     });
   }
+  if (by_peer.empty()) unsure_since_.clear();
   // A peer that has restarted may have another address.
   for (const v1::ServerCard& peer : peers) {
     if (by_peer.contains(peer.id())) by_peer[peer.id()].address = peer.peer_address();

@@ -19,6 +19,7 @@
 #include <thread>
 #include <utility>
 
+#include "kakomi/fleet/await_descriptor.h"
 #include "kakomi/grid/check.h"
 #include "kakomi/match/secrets.h"
 #include "kakomi/store/little_endian.h"
@@ -82,14 +83,6 @@ absl::StatusOr<int> OpenSocket(const HostPort& where,
   return absl::UnavailableError(std::strerror(error));
 }
 
-// False if the deadline comes first, or `stop` becomes readable.
-bool AwaitDescriptor(int descriptor, int16_t events, int stop, Instant deadline) {
-  std::array<pollfd, 2> watched = {{{descriptor, events}, {stop, POLLIN}}};
-  const int64_t left = ToMilliseconds(deadline - std::chrono::steady_clock::now());
-  const int wait = deadline == kNever ? -1 : static_cast<int>(std::max<int64_t>(left, 0));
-  return poll(watched.data(), watched.size(), wait) > 0 && watched[1].revents == 0;
-}
-
 // Messages with their sizes in front, over a connected socket that it owns.
 class PeerStream {
  public:
@@ -146,7 +139,7 @@ class PeerStream {
       if (need != SSL_ERROR_WANT_READ && need != SSL_ERROR_WANT_WRITE)
         return need == SSL_ERROR_NONE;
       const int16_t events = need == SSL_ERROR_WANT_READ ? POLLIN : POLLOUT;
-      if (!AwaitDescriptor(descriptor_, events, stop_, deadline_)) return false;
+      if (!AwaitDescriptor(descriptor_, events, deadline_, stop_)) return false;
     }
   }
 
@@ -167,7 +160,7 @@ struct PeerChannel::State {
 
   void Accept() {
     std::list<std::future<void>> sessions;
-    while (AwaitDescriptor(port, POLLIN, stop, kNever)) {
+    while (AwaitDescriptor(port, POLLIN, kNever, stop)) {
       const int descriptor = accept4(port, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
       sessions.remove_if([](const std::future<void>& session) {
         return session.wait_for(Duration::zero()) == std::future_status::ready;
@@ -235,8 +228,8 @@ absl::StatusOr<v1::PeerAnswer> PeerChannel::Call(const std::string& address,
     if (connect(descriptor, to.ai_addr, to.ai_addrlen) != 0 && errno != EINPROGRESS) return false;
     int error = ETIMEDOUT;
     socklen_t size = sizeof error;
-    if (AwaitDescriptor(descriptor, POLLOUT, state_->stop,
-                        std::chrono::steady_clock::now() + kPeerHandshakeTime)) {
+    if (AwaitDescriptor(descriptor, POLLOUT, std::chrono::steady_clock::now() + kPeerHandshakeTime,
+                        state_->stop)) {
       getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &error, &size);
     }
     errno = error;

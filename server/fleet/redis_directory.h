@@ -12,8 +12,8 @@
 
 #include "kakomi/fleet/matchmaker.h"
 #include "kakomi/fleet/roster.h"
-#include "kakomi/fleet/worker.h"
 #include "kakomi/match/hub.h"
+#include "kakomi/store/worker.h"
 
 namespace kakomi {
 

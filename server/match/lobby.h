@@ -111,6 +111,7 @@ class Lobby {
   // Those with the most people first.
   std::vector<RunningMatch> Matches() const;
   std::vector<Occupancy> Rooms() const;
+  bool HasRoomToMiss() const;
   int CountReleased() const;
   // Whether this drain has handed the room over, perhaps while a client was on its way to it.
   bool HasJustLeft(RoomId room) const;

@@ -63,6 +63,11 @@ std::vector<Occupancy> Lobby::Rooms() const {
   return rooms;
 }
 
+bool Lobby::HasRoomToMiss() const {
+  const std::vector<Occupancy> rooms = Rooms();
+  return std::any_of(rooms.begin(), rooms.end(), WouldBeMissed);
+}
+
 int Lobby::CountReleased() const {
   const std::lock_guard lock(mutex_);
   const auto is_released = [](const auto& entry) { return entry->listing->released.load(); };

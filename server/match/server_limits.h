@@ -6,7 +6,7 @@
 
 namespace kakomi {
 
-// Every bound on what clients can cost. docs/operating.md lists their flags.
+// Every bound on what clients can cost. `kakomi-server --help` lists their flags.
 struct Limits {
   int connections = 20000;
   int connections_per_address = 32;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "kakomi/match/shard.h"
@@ -26,6 +28,15 @@ class ShardPool {
   boost::asio::io_context& context(int index);
   // From any thread.
   void Post(int index, std::function<void(Shard&)> task);
+  // The same, with what `question` returns. A shard must not wait for that.
+  template <typename Question>
+  auto Ask(int index, Question question) {
+    using Task = std::packaged_task<std::invoke_result_t<Question, Shard&>(Shard&)>;
+    const auto task = std::make_shared<Task>(std::move(question));
+    auto answer = task->get_future();
+    Post(index, [task](Shard& shard) { (*task)(shard); });
+    return answer;
+  }
 
   void Start();
   // Stops every shard, gives their last words a moment to leave, and joins the threads.

@@ -27,14 +27,12 @@ HttpResponse AskRoom(const HttpRequest& request, Hub& hub, ShardPool& shards,
   const std::string id = request.Parameter("id");
   const ListingPtr listing = hub.lobby.FindMatch(id);
   if (listing == nullptr) return NoSuchMatch();
-  const auto promise = std::make_shared<std::promise<HttpResponse>>();
-  std::future<HttpResponse> answer = promise->get_future();
-  shards.Post(listing->shard, [=, action = std::move(action)](Shard& shard) {
+  auto answer = shards.Ask(listing->shard, [=, action = std::move(action)](Shard& shard) {
     HttpResponse response = NoSuchMatch();
     shard.WithRoom(listing->id(), [&](Room& room) {
       if (room.match().setup().match_id() == id && !room.match().ended()) response = action(room);
     });
-    promise->set_value(std::move(response));
+    return response;
   });
   if (answer.wait_for(kShardAnswerTime) != std::future_status::ready) {
     return HttpError(503, "The match's shard does not answer.");

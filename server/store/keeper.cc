@@ -25,43 +25,25 @@ Keeper::Keeper(const StorageOptions& options, Archive& archive,
 
 void Keeper::Start(std::vector<JournalLog*> logs) {
   logs_ = std::move(logs);
-  if (!options_.simulated) thread_ = std::thread([this] { Run(); });
-}
-
-void Keeper::Stop() {
-  if (!thread_.joinable()) return;
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
+  if (!options_.simulated) worker_.Start("keeper", [this] { return RoundIfDue(); });
 }
 
 void Keeper::Poke() {
-  if (poked_.exchange(true)) return;
-  const std::lock_guard lock(mutex_);
-  wake_.notify_one();
+  if (!poked_.exchange(true)) worker_.Poke();
 }
 
-void Keeper::Run() {
-  while (true) {
-    const Instant start = std::chrono::steady_clock::now();
-    poked_ = false;
-    const bool has_work_left = !Round().ok() || has_unread_;
+// However often it is poked, rounds are a period apart.
+Instant Keeper::RoundIfDue() {
+  const Instant now = std::chrono::steady_clock::now();
+  if (now < next_round_) return next_round_;
+  next_round_ = now + kRoundPeriod;
+  poked_ = false;
+  if (!Round().ok() || has_unread_) return next_round_;
 
-    const std::optional<int64_t> expiry_ms =
-        WithArchive([](const Archive& archive) { return archive.next_expiry_ms(); });
-    std::unique_lock lock(mutex_);
-    const auto is_needed = [&] { return stopping_ || poked_ || has_work_left; };
-    if (expiry_ms) {
-      const int64_t wait_ms = *expiry_ms - options_.unix_milliseconds();
-      wake_.wait_for(lock, std::chrono::milliseconds(std::max<int64_t>(wait_ms, 0)), is_needed);
-    } else {
-      wake_.wait(lock, is_needed);
-    }
-    if (wake_.wait_until(lock, start + kRoundPeriod, [&] { return stopping_; })) return;
-  }
+  const std::optional<int64_t> expiry_ms =
+      WithArchive([](const Archive& archive) { return archive.next_expiry_ms(); });
+  if (!expiry_ms) return kNever;
+  return now + std::chrono::milliseconds(*expiry_ms - options_.unix_milliseconds());
 }
 
 absl::Status Keeper::Round() {

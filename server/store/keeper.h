@@ -1,16 +1,15 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <map>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "kakomi/store/archive.h"
 #include "kakomi/store/journal_log.h"
 #include "kakomi/store/ledger.h"
+#include "kakomi/store/worker.h"
 
 namespace kakomi {
 
@@ -22,10 +21,9 @@ namespace kakomi {
 class Keeper {
  public:
   Keeper(const StorageOptions& options, Archive& archive, const std::vector<SegmentMark>& found);
-  ~Keeper() { Stop(); }
 
   void Start(std::vector<JournalLog*> logs);
-  void Stop();
+  void Stop() { worker_.Stop(); }
 
   // Something has been written. Any thread may call it, and Describe.
   void Poke();
@@ -52,7 +50,7 @@ class Keeper {
     uint64_t read = 0;
   };
 
-  void Run();
+  Instant RoundIfDue();
   absl::Status SyncAndReadOn();
   absl::Status ReadSegment(Segment& segment);
   absl::Status StoreHarvest();
@@ -74,10 +72,8 @@ class Keeper {
   Counter journal_bytes_;
 
   std::atomic<bool> poked_ = false;
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  bool stopping_ = false;
-  std::thread thread_;
+  Instant next_round_;
+  Worker worker_;
 };
 
 }  // namespace kakomi

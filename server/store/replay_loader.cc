@@ -26,17 +26,7 @@ std::optional<std::string> ImportedReplayPath(const std::string& folder, const s
 ReplayLoader::ReplayLoader(const StorageOptions& options, const RuleSets& rule_sets,
                            const MapShelf& maps, ResultsReader& results)
     : options_(options), rule_sets_(rule_sets), maps_(maps), results_(results) {
-  if (!options.simulated) thread_ = std::thread([this] { Run(); });
-}
-
-ReplayLoader::~ReplayLoader() {
-  if (!thread_.joinable()) return;
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
+  if (!options.simulated) worker_.Start("replays", [this] { return DoNext(); });
 }
 
 std::shared_ptr<Reel> ReplayLoader::Open(const std::string& match_id, const std::string& code) {
@@ -85,7 +75,7 @@ void ReplayLoader::Submit(Job job) {
     const std::lock_guard lock(mutex_);
     jobs_.push_back(std::move(job));
   }
-  wake_.notify_one();
+  worker_.Poke();
 }
 
 void ReplayLoader::Do(const Job& job) {
@@ -97,16 +87,14 @@ void ReplayLoader::Do(const Job& job) {
   job.reel->busy = false;
 }
 
-void ReplayLoader::Run() {
-  while (true) {
-    std::unique_lock lock(mutex_);
-    wake_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
-    if (stopping_) return;
-    const Job job = std::move(jobs_.front());
-    jobs_.pop_front();
-    lock.unlock();
-    Do(job);
-  }
+Instant ReplayLoader::DoNext() {
+  std::unique_lock lock(mutex_);
+  if (jobs_.empty()) return kNever;
+  const Job job = std::move(jobs_.front());
+  jobs_.pop_front();
+  lock.unlock();
+  Do(job);
+  return std::chrono::steady_clock::now();
 }
 
 }  // namespace kakomi

@@ -1,18 +1,17 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include "kakomi/store/map_shelf.h"
 #include "kakomi/store/replay_reader.h"
 #include "kakomi/store/results_reader.h"
 #include "kakomi/store/storage_options.h"
+#include "kakomi/store/worker.h"
 
 namespace kakomi {
 
@@ -35,7 +34,6 @@ class ReplayLoader {
  public:
   ReplayLoader(const StorageOptions& options, const RuleSets& rule_sets, const MapShelf& maps,
                ResultsReader& results);
-  ~ReplayLoader();
 
   // Null if there are as many viewers as there may be.
   std::shared_ptr<Reel> Open(const std::string& match_id, const std::string& code);
@@ -53,7 +51,7 @@ class ReplayLoader {
   absl::Status SeekNow(Reel& reel, Tick tick) const;
   void Submit(Job job);
   static void Do(const Job& job);
-  void Run();
+  Instant DoNext();
 
   const StorageOptions& options_;
   const RuleSets& rule_sets_;
@@ -62,10 +60,8 @@ class ReplayLoader {
   std::atomic<int> reels_ = 0;
 
   std::mutex mutex_;
-  std::condition_variable wake_;
   std::deque<Job> jobs_;
-  bool stopping_ = false;
-  std::thread thread_;
+  Worker worker_;
 };
 
 }  // namespace kakomi

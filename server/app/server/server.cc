@@ -152,9 +152,8 @@ void Server::Introduce(const Config& config) {
   const std::optional<uint16_t> sidecar = AgonesPortFromEnvironment().value();
   if (!sidecar) return;
   const auto vitals = [this] {
-    const std::vector<Occupancy> rooms = hub_->lobby.Rooms();
     return AgonesVitals{.healthy = !CheckPulses(*shards_),
-                        .has_players = std::any_of(rooms.begin(), rooms.end(), WouldBeMissed),
+                        .has_players = hub_->lobby.HasRoomToMiss(),
                         .draining = hub_->lobby.draining()};
   };
   agones_ = std::make_unique<AgonesAgent>(*sidecar, vitals,

@@ -1,4 +1,4 @@
-#include "kakomi/fleet/worker.h"
+#include "kakomi/store/worker.h"
 
 #include <pthread.h>
 
