@@ -49,9 +49,9 @@ void RedisDirectory::Stop() {
 }
 
 // What is missed while Redis is down is claimed with all the rest when it is back.
-void RedisDirectory::Claim(std::string claim) {
+void RedisDirectory::Claim(DatedClaim claim) {
   const std::lock_guard lock(mutex_);
-  departed_.erase(claim);
+  departed_.erase(claim.name);
   if (!connected_) return;
   new_claims_.push_back(std::move(claim));
   worker_.Poke();
@@ -163,7 +163,7 @@ absl::Status RedisDirectory::PublishCard(Instant now, bool with_matches) {
 
 absl::Status RedisDirectory::PublishClaims(Instant now) {
   const bool all = now >= claims_due_;
-  std::vector<std::string> claims;
+  std::vector<DatedClaim> claims;
   if (all) {
     claims_due_ = now + kClaimRenewal;
     claims = hub_.lobby.Claims();
@@ -178,7 +178,7 @@ absl::Status RedisDirectory::PublishClaims(Instant now) {
     std::move(new_claims_.begin(), new_claims_.end(), std::back_inserter(claims));
     new_claims_.clear();
     for (size_t i = 0; all && i < spare_codes_.size(); ++i)
-      claims.push_back(CodeClaim(spare_codes_[i]));
+      claims.push_back({CodeClaim(spare_codes_[i])});
   }
   return roster_.Claim(claims);
 }

@@ -33,7 +33,7 @@ class RedisDirectory final : public Directory {
   void Stop();
 
   void Locate(Inquiry inquiry, Answer answer) override;
-  void Claim(std::string claim) override;
+  void Claim(DatedClaim claim) override;
   void NoteLoadChanged() override;
   std::optional<std::string> TakeCode() override;
   std::vector<v1::MatchSummary> BusiestElsewhere() const override;
@@ -88,7 +88,7 @@ class RedisDirectory final : public Directory {
   // It is taken within the lobby's lock, so the lobby is never called with it.
   mutable std::mutex mutex_;
   std::vector<Pending> pending_;
-  std::vector<std::string> new_claims_;
+  std::vector<DatedClaim> new_claims_;
   std::vector<std::string> spare_codes_;
   absl::flat_hash_map<std::string, Departure> departed_;  // By claim.
   absl::flat_hash_set<std::string> origins_;

@@ -13,7 +13,7 @@ inline constexpr char kOrigins[] =
     "kakomi:origins";  // HTTP URLs, sorted by when they were last used.
 // A MatchRoll.
 inline std::string Roll(const std::string& server) { return "kakomi:matches:" + server; }
-// The id of the server that holds it.
+// The id of the server that holds it. The room and epoch of a DatedClaim may follow, after spaces.
 inline std::string Claim(const std::string& claim) { return "kakomi:" + claim; }
 
 inline constexpr char kCursors[] =

@@ -1,8 +1,10 @@
 #include "kakomi/fleet/roster.h"
 
+#include <absl/strings/str_cat.h>
+#include <absl/types/span.h>
+
 #include "kakomi/fleet/redis_keys.h"
 #include "kakomi/grid/check.h"
-#include "kakomi/match/directory.h"
 
 namespace kakomi {
 namespace {
@@ -26,6 +28,21 @@ redis.call('ZREMRANGEBYSCORE', origins, '-inf', now - 86400000)
 redis.call('SETNX', born, now)
 return {is_new, now - redis.call('GET', born)}
 )lua";
+
+// Each key has an argument, and the last argument is how long they last.
+constexpr char kClaimScript[] = R"lua(
+local shape = '^%S* (%d+) (%d+)'
+for i, key in ipairs(KEYS) do
+  local room, epoch = ARGV[i]:match(shape)
+  local held_room, held_epoch = (redis.call('GET', key) or ''):match(shape)
+  local competes = held_room and (room == held_room or room == '0')
+  if not competes or tonumber(epoch) >= tonumber(held_epoch) then
+    redis.call('SET', key, ARGV[i], 'PX', ARGV[#ARGV])
+  end
+end
+)lua";
+// Redis does nothing else while a script runs.
+constexpr size_t kClaimsPerScript = 200;
 
 std::string InMilliseconds(Duration time) { return std::to_string(ToMilliseconds(time)); }
 
@@ -54,12 +71,18 @@ absl::Status Roster::Withdraw() {
       .status();
 }
 
-absl::Status Roster::Claim(const std::vector<std::string>& claims) {
+absl::Status Roster::Claim(const std::vector<DatedClaim>& claims) {
   if (claims.empty()) return absl::OkStatus();
   std::vector<Redis::Command> commands;
-  commands.reserve(claims.size());
-  for (const std::string& claim : claims) {
-    commands.push_back({"SET", redis_keys::Claim(claim), id_, "PX", InMilliseconds(kClaimTime)});
+  for (size_t first = 0; first < claims.size(); first += kClaimsPerScript) {
+    const auto some = absl::MakeConstSpan(claims).subspan(first, kClaimsPerScript);
+    Redis::Command command = {"EVAL", kClaimScript, std::to_string(some.size())};
+    for (const DatedClaim& claim : some) command.push_back(redis_keys::Claim(claim.name));
+    for (const DatedClaim& claim : some) {
+      command.push_back(absl::StrCat(id_, " ", claim.room, " ", claim.epoch));
+    }
+    command.push_back(InMilliseconds(kClaimTime));
+    commands.push_back(std::move(command));
   }
   return redis_.RunAll(commands).status();
 }
@@ -117,7 +140,10 @@ absl::StatusOr<std::vector<std::string>> Roster::ReadHolders(
   std::vector<std::string> keys;
   keys.reserve(claims.size());
   for (const std::string& claim : claims) keys.push_back(redis_keys::Claim(claim));
-  return ReadAll(keys);
+  auto holders = ReadAll(keys);
+  KAKOMI_RETURN_IF_ERROR(holders.status());
+  for (std::string& holder : *holders) holder = holder.substr(0, holder.find(' '));
+  return holders;
 }
 
 absl::StatusOr<std::vector<v1::MatchRoll>> Roster::ReadRolls(

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kakomi/fleet/redis.h"
+#include "kakomi/match/directory.h"
 #include "kakomi/match/instant.h"
 #include "kakomi/v1/fleet.pb.h"
 
@@ -28,7 +29,7 @@ class Roster {
   };
   absl::StatusOr<Lease> Renew(const v1::ServerCard& card, const v1::MatchRoll* roll);
   absl::Status Withdraw();
-  absl::Status Claim(const std::vector<std::string>& claims);
+  absl::Status Claim(const std::vector<DatedClaim>& claims);
   // Returns those of the codes that nobody else had.
   absl::StatusOr<std::vector<std::string>> ClaimFreeCodes(const std::vector<std::string>& codes);
 

@@ -18,6 +18,14 @@ std::string MatchClaim(const std::string& match_id);
 std::string SubjectClaim(const std::string& subject);
 std::string ReplayClaim(const std::string& match_id);
 
+// A claim that a server makes for a room. It cannot undo one that was made for the same room in a
+// later epoch, however late it arrives.
+struct DatedClaim {
+  std::string name;
+  RoomId room = 0;  // None for a code that is only set aside.
+  uint32_t epoch = 0;
+};
+
 // A request that another server may have to serve.
 struct Inquiry {
   enum class Kind {
@@ -46,7 +54,7 @@ class Directory {
 
   // Calls `answer` once, soon, on any thread.
   virtual void Locate(Inquiry inquiry, Answer answer) = 0;
-  virtual void Claim(std::string claim) = 0;
+  virtual void Claim(DatedClaim claim) = 0;
   virtual void NoteLoadChanged() = 0;
   // A room code that the fleet has set aside for this server, unless those have run out.
   virtual std::optional<std::string> TakeCode() = 0;

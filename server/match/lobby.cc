@@ -68,11 +68,12 @@ std::optional<Refusal> Lobby::CheckRoomForNewcomer() const {
   return draining_ || FullestOpenRoom() == nullptr ? CheckRoomForRoom() : std::nullopt;
 }
 
-Lobby::Entry& Lobby::List(RoomPlan plan, int shard) {
+Lobby::Entry& Lobby::List(RoomPlan plan, uint32_t epoch, int shard) {
   Entry& entry = *entries_.emplace_back(std::make_unique<Entry>());
   entry.listing = std::make_shared<Listing>();
   entry.listing->plan = std::move(plan);
   entry.listing->shard = shard;
+  entry.epoch = epoch;
   by_id_[entry.listing->id()] = &entry;
   if (entry.listing->plan.is_private()) by_code_[entry.listing->plan.stored.code()] = &entry;
   ++shards_[shard].seats;
@@ -92,7 +93,7 @@ OrRefusal<Lobby::Entry*> Lobby::Open(RoomPlan plan, Environment& environment) {
   if (auto refusal = CheckRoomForRoom()) return *std::move(refusal);
   plan.stored.set_id(NewRandomNumber(environment));
   while (by_code_.contains(plan.stored.code())) plan.stored.set_code(NewCode(environment));
-  return &List(std::move(plan), LightestShard());
+  return &List(std::move(plan), /*epoch=*/0, LightestShard());
 }
 
 Reservation Lobby::Reserve(Entry& entry, const std::string& subject) {
@@ -100,7 +101,7 @@ Reservation Lobby::Reserve(Entry& entry, const std::string& subject) {
   ++shards_[entry.listing->shard].seats;
   if (directory_ != nullptr) directory_->NoteLoadChanged();
   if (subject.empty()) return {entry.listing};
-  if (directory_ != nullptr) directory_->Claim(SubjectClaim(subject));
+  if (directory_ != nullptr) directory_->Claim(entry.Date(SubjectClaim(subject)));
   ++entry.subjects[subject];
   const Entry* former = std::exchange(by_subject_[subject], &entry);
   return {entry.listing, former == nullptr || former == &entry ? nullptr : former->listing};
@@ -169,13 +170,14 @@ OrRefusal<ListingPtr> Lobby::RoomToWatch(Environment& environment) {
   return std::get<Entry*>(opened)->listing;
 }
 
-ListingPtr Lobby::Relist(RoomPlan plan, int shard, const std::vector<std::string>& subjects) {
+ListingPtr Lobby::Relist(RoomPlan plan, uint32_t epoch, int shard,
+                         const std::vector<std::string>& subjects) {
   const std::lock_guard lock(mutex_);
   const RoomPlan offered = catalog_.PublicPlan();
   const bool outdated =
       plan.map->arena != offered.map->arena ||
       plan.stored.settings().SerializeAsString() != offered.stored.settings().SerializeAsString();
-  Entry& entry = List(std::move(plan), shard);
+  Entry& entry = List(std::move(plan), epoch, shard);
   entry.outdated = outdated;
   for (const std::string& subject : subjects) {
     // A room that arrives from a peer must not cost anybody the seat that it has here.
@@ -206,8 +208,10 @@ bool Lobby::BelongsIn(RoomId room, const std::string& subject) const {
 
 void Lobby::SetMatchId(RoomId room, const std::string& match_id) {
   const std::lock_guard lock(mutex_);
-  if (Entry* entry = Find(room)) entry->match_id = match_id;
-  if (directory_ != nullptr) directory_->Claim(MatchClaim(match_id));
+  Entry* entry = Find(room);
+  if (entry == nullptr) return;
+  entry->match_id = match_id;
+  if (directory_ != nullptr) directory_->Claim(entry->Date(MatchClaim(match_id)));
 }
 
 void Lobby::Erase(Entry& entry) {

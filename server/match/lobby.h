@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "kakomi/match/catalog.h"
@@ -92,7 +93,9 @@ class Lobby {
   // The shard that should take a room from a peer.
   OrRefusal<int> ShardForArrival(RoomId room, const std::string& code) const;
   // Lists a room from before a restart or from a peer, with its players' seats reserved.
-  ListingPtr Relist(RoomPlan plan, int shard, const std::vector<std::string>& subjects);
+  // `epoch` is the last in which it was this server's to run.
+  ListingPtr Relist(RoomPlan plan, uint32_t epoch, int shard,
+                    const std::vector<std::string>& subjects);
 
   void Release(RoomId room, const std::string& subject);
   // False once the subject has asked for a seat elsewhere.
@@ -118,7 +121,7 @@ class Lobby {
   bool HoldsSeat(const std::string& subject) const;
   Census TakeCensus() const;
   // All that the directory should lead here.
-  std::vector<std::string> Claims() const;
+  std::vector<DatedClaim> Claims() const;
 
   // No new player, spectator or match from now on. Seats can still be resumed.
   void Drain() { draining_ = true; }
@@ -131,8 +134,11 @@ class Lobby {
 
  private:
   struct Entry {
+    DatedClaim Date(std::string claim) const { return {std::move(claim), listing->id(), epoch}; }
+
     ListingPtr listing;
     std::string match_id;
+    uint32_t epoch = 0;
     uint32_t reserved = 0;
     // Recovered with a map or settings that the server no longer offers. It keeps its players, but
     // gets no new ones, and so dies out.
@@ -149,11 +155,11 @@ class Lobby {
   std::optional<Refusal> CheckSpareTime() const;
   std::optional<Refusal> CheckRoomForRoom() const;
   OrRefusal<Entry*> Open(RoomPlan plan, Environment& environment);
-  static void AppendClaims(const Entry& entry, std::vector<std::string>& claims);
+  static void AppendClaims(const Entry& entry, std::vector<DatedClaim>& claims);
   void Claim(const Entry& entry);
   int LightestShard() const;
   std::string NewCode(Environment& environment);
-  Entry& List(RoomPlan plan, int shard);
+  Entry& List(RoomPlan plan, uint32_t epoch, int shard);
   Reservation Reserve(Entry& entry, const std::string& subject);
   void Erase(Entry& entry);
 

@@ -7,18 +7,18 @@
 
 namespace kakomi {
 
-void Lobby::AppendClaims(const Entry& entry, std::vector<std::string>& claims) {
+void Lobby::AppendClaims(const Entry& entry, std::vector<DatedClaim>& claims) {
   const RoomPlan& plan = entry.listing->plan;
-  claims.push_back(RoomClaim(plan.stored.id()));
-  if (plan.is_private()) claims.push_back(CodeClaim(plan.stored.code()));
-  if (!entry.match_id.empty()) claims.push_back(MatchClaim(entry.match_id));
+  claims.push_back(entry.Date(RoomClaim(plan.stored.id())));
+  if (plan.is_private()) claims.push_back(entry.Date(CodeClaim(plan.stored.code())));
+  if (!entry.match_id.empty()) claims.push_back(entry.Date(MatchClaim(entry.match_id)));
 }
 
 void Lobby::Claim(const Entry& entry) {
   if (directory_ == nullptr) return;
-  std::vector<std::string> claims;
+  std::vector<DatedClaim> claims;
   AppendClaims(entry, claims);
-  for (std::string& claim : claims) directory_->Claim(std::move(claim));
+  for (DatedClaim& claim : claims) directory_->Claim(std::move(claim));
 }
 
 void Lobby::ClaimAgain(RoomId room) {
@@ -26,17 +26,19 @@ void Lobby::ClaimAgain(RoomId room) {
   if (const Entry* entry = Find(room)) Claim(*entry);
 }
 
-std::vector<std::string> Lobby::Claims() const {
-  std::vector<std::string> claims;
-  std::vector<std::string> subjects;
+std::vector<DatedClaim> Lobby::Claims() const {
+  std::vector<DatedClaim> claims;
+  std::vector<DatedClaim> subjects;
   std::unique_lock lock(mutex_);
   for (const auto& entry : entries_) {
     if (entry->listing->released) continue;
     AppendClaims(*entry, claims);
-    for (const auto& held : entry->subjects) subjects.push_back(held.first);
+    for (const auto& held : entry->subjects) subjects.push_back(entry->Date(held.first));
   }
   lock.unlock();
-  for (const std::string& subject : subjects) claims.push_back(SubjectClaim(subject));
+  for (const DatedClaim& held : subjects) {
+    claims.push_back({SubjectClaim(held.name), held.room, held.epoch});
+  }
   return claims;
 }
 

@@ -194,8 +194,10 @@ void Shard::Restore(RecoveredRoom recovered) {
   std::vector<std::string> subjects;
   for (const v1::SeatTicket& ticket : recovered.state.tickets())
     subjects.push_back(ticket.subject());
-  Tenant& tenant =
-      InstallRoom(hub_.lobby.Relist({recovered.state.plan(), recovered.map}, index_, subjects));
+  // The epoch of a release is the peer's.
+  const uint32_t epoch = recovered.state.epoch() - (recovered.state.has_release() ? 1 : 0);
+  Tenant& tenant = InstallRoom(
+      hub_.lobby.Relist({recovered.state.plan(), recovered.map}, epoch, index_, subjects));
   Guard(tenant, [&](Venue&) { tenant.room->Restore(std::move(recovered)); });
 }
 

@@ -11,6 +11,7 @@
 
 #include "kakomi/client/online_client.h"
 #include "kakomi/fleet/redis_keys.h"
+#include "kakomi/fleet/roster.h"
 #include "kakomi/match/access_token.h"
 #include "kakomi/match/directory.h"
 #include "tests/e2e/kit/harness.h"
@@ -242,6 +243,25 @@ TEST_F(RealFleet, ADrainHandsAnEndlessMatchOverAndItsReplayIsFoundFromAnyServer)
   const auto proof = nlohmann::json::parse(
       RunProcess({"kakomi-tool", "replay", folder_ / "replay", "--json"}).out);
   EXPECT_EQ(proof.at("ticks"), after.mirror().tick());
+}
+
+TEST_F(RealFleet, AClaimThatWasDelayedPastAHandOverLeadsNobodyAstray) {
+  TestServer& old = Start("old", {"--drain-seconds=600"});
+  RawClient player(old.game());
+  const v1::Joined joined = player.Enter();
+  const RoomId room = SeatOfResumeToken(joined.resume_token()).value().room;
+  const TestServer& heir = Start("heir");
+  AwaitPeers(old, 1);
+  old.process().Signal(SIGTERM);
+  EXPECT_EQ(old.process().Wait().exit_code, 0);
+
+  Roster late(redis_.address(), "late");
+  WaitUntil("the heir's claim stands", [&] {
+    return late.Claim({{RoomClaim(room), room, 0}}).ok() &&
+           late.ReadHolders({RoomClaim(room)}).value().front() != "late";
+  });
+  const TestServer& third = Start("third");
+  EXPECT_EQ(Refusal(third, ResumeOf(joined)).redirect().game(), heir.game());
 }
 
 TEST_F(RealFleet, APeerWithAnotherSecretGetsNothingAndTheMatchGoesOn) {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "kakomi/fleet/fleet_board.h"
+#include "kakomi/fleet/redis_keys.h"
 #include "kakomi/fleet/roster.h"
 #include "kakomi/match/directory.h"
 #include "kakomi/store/results_writer.h"
@@ -23,6 +24,43 @@ TEST(Roster, ACodeGoesToOneServerAlone) {
   EXPECT_THAT(*second.ClaimFreeCodes({"BBBBBB", "CCCCCC"}), ElementsAre("CCCCCC"));
   EXPECT_THAT(*second.ReadHolders({CodeClaim("BBBBBB"), CodeClaim("DDDDDD")}),
               ElementsAre("first", ""));
+}
+
+TEST(Roster, ALateClaimDoesNotUndoAHandOver) {
+  const TestRedis redis;
+  Roster source(redis.address(), "source");
+  Roster heir(redis.address(), "heir");
+  constexpr RoomId kRoom = ~RoomId{0};
+  const std::vector<std::string> names = {RoomClaim(kRoom), CodeClaim("AAAAAA"),
+                                          SubjectClaim("ann")};
+  const auto claim_all = [&](Roster& roster, uint32_t epoch) {
+    std::vector<DatedClaim> claims;
+    for (const std::string& name : names) claims.push_back({name, kRoom, epoch});
+    EXPECT_EQ(roster.Claim(claims), absl::OkStatus());
+  };
+  claim_all(heir, 10);
+  claim_all(source, 9);
+  EXPECT_EQ(source.Claim({{CodeClaim("AAAAAA")}}), absl::OkStatus());
+  EXPECT_THAT(*heir.ReadHolders(names), ElementsAre("heir", "heir", "heir"));
+
+  // A subject may go on to any other room, and a room may come back.
+  EXPECT_EQ(source.Claim({{SubjectClaim("ann"), kRoom - 1, 0}}), absl::OkStatus());
+  EXPECT_THAT(*heir.ReadHolders(names), ElementsAre("heir", "heir", "source"));
+  claim_all(source, 11);
+  EXPECT_THAT(*heir.ReadHolders(names), ElementsAre("source", "source", "source"));
+}
+
+TEST(Roster, AllOfALongListOfClaimsIsMade) {
+  const TestRedis redis;
+  Roster roster(redis.address(), "only");
+  std::vector<std::string> names;
+  std::vector<DatedClaim> claims;
+  for (RoomId room = 1; room <= 1234; ++room) {
+    claims.push_back({names.emplace_back(RoomClaim(room)), room, 0});
+  }
+  EXPECT_EQ(roster.Claim(claims), absl::OkStatus());
+  EXPECT_EQ(*roster.ReadHolders(names), std::vector<std::string>(names.size(), "only"));
+  EXPECT_GT(redis.Run({"PTTL", redis_keys::Claim(names.back())}).number, 0);
 }
 
 TEST(Roster, ALeaseIsNewAgainWhenRedisHasForgottenIt) {

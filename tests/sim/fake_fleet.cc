@@ -109,8 +109,9 @@ void FleetNode::Locate(Inquiry inquiry, Directory::Answer answer) {
   if (!inquiry.is_for_room()) return answer(std::nullopt);
   for (FleetNode& node : fleet_.nodes) {
     if (!node.is_up()) continue;
-    const std::vector<std::string> claims = node.server->hub().lobby.Claims();
-    if (std::count(claims.begin(), claims.end(), inquiry.claim) == 0) continue;
+    const std::vector<DatedClaim> claims = node.server->hub().lobby.Claims();
+    const auto is_asked = [&](const DatedClaim& claim) { return claim.name == inquiry.claim; };
+    if (std::none_of(claims.begin(), claims.end(), is_asked)) continue;
     return answer(RedirectTo(node.card().address()));
   }
   answer(OutOfReach());

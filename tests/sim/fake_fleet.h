@@ -46,7 +46,7 @@ class FleetNode final : private Directory {
 
  private:
   void Locate(Inquiry inquiry, Directory::Answer answer) override;
-  void Claim(std::string /*claim*/) override {}
+  void Claim(DatedClaim /*claim*/) override {}
   void NoteLoadChanged() override {}
   std::optional<std::string> TakeCode() override { return std::nullopt; }
   std::vector<v1::MatchSummary> BusiestElsewhere() const override { return {}; }
