@@ -35,6 +35,7 @@ TEST(Roster, ALateClaimDoesNotUndoAHandOver) {
                                           SubjectClaim("ann")};
   const auto claim_all = [&](Roster& roster, uint32_t epoch) {
     std::vector<DatedClaim> claims;
+    claims.reserve(names.size());
     for (const std::string& name : names) claims.push_back({name, kRoom, epoch});
     EXPECT_EQ(roster.Claim(claims), absl::OkStatus());
   };
