@@ -36,6 +36,7 @@ std::vector<DatedClaim> Lobby::Claims() const {
     for (const auto& held : entry->subjects) subjects.push_back(entry->Date(held.first));
   }
   lock.unlock();
+  // Until here these are named by the bare subject, so that joins do not wait for the hashing.
   for (const DatedClaim& held : subjects) {
     claims.push_back({SubjectClaim(held.name), held.room, held.epoch});
   }
